@@ -1,0 +1,1 @@
+"""Sense tags and WordNet links for any language, from a parallel corpus."""

@@ -1,0 +1,82 @@
+"""Map a function over shards: on threads by default, on a Dask cluster inside `cluster()`.
+
+A job takes paths and small values, and may run twice if its worker is lost, so it writes files with
+`storage.write_table`. Threads suffice because Polars and `nogil` Numba code release the interpreter lock.
+"""
+
+import os
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import ExitStack, contextmanager
+from functools import partial
+from typing import Any, TypeVar
+
+from graphkit.errors import InputError
+from graphkit.progress import track
+
+T = TypeVar("T")
+
+_client: Any = None
+
+
+def workers() -> int:
+    """How many jobs run at once."""
+    if _client:
+        return max(1, sum(_client.nthreads().values()))
+    threads = os.environ.get("GRAPHKIT_THREADS") or str(os.cpu_count() or 1)
+    if not threads.isdecimal() or int(threads) < 1:
+        raise InputError(f"GRAPHKIT_THREADS is {threads!r}. Set it to a whole number above 0.")
+    return int(threads)
+
+
+@contextmanager
+def cluster(address: str | None) -> Iterator[None]:
+    """Run shard jobs on the Dask scheduler at `address`. Its workers must see the workspace at the same path."""
+    global _client
+    if not address:
+        yield
+        return
+    try:
+        from distributed import Client
+
+        _client = Client(address, timeout=10, set_as_default=False)
+    except ImportError as error:
+        raise InputError("--scheduler needs Dask. Install graphkit with its [cluster] extra.") from error
+    except (OSError, ValueError) as error:
+        raise InputError(f"No Dask scheduler answers at {address}: {error}") from error
+    try:
+        yield
+    finally:
+        _client.close()
+        _client = None
+
+
+def map_shards(function: Callable[..., T], jobs: Iterable[tuple], description: str = "") -> Iterator[T]:
+    """Yield `function(*job)` for each job, in order. Few results wait at a time, so a reduce can stream."""
+    jobs = list(jobs)
+    return track(_results(function, jobs), description if jobs else "", len(jobs))
+
+
+def each_shard(function: Callable[..., object], jobs: Iterable[tuple], description: str = "") -> None:
+    """Run jobs for the files that they write."""
+    deque(map_shards(function, jobs, description), maxlen=0)
+
+
+def _results(function: Callable[..., T], jobs: list[tuple]) -> Iterator[T]:
+    width = workers()
+    with ExitStack() as stack:
+        submit: Callable[..., Any]
+        if _client:
+            submit = partial(_client.submit, pure=False)
+        else:
+            pool = ThreadPoolExecutor(width)
+            stack.callback(pool.shutdown, cancel_futures=True)
+            submit = pool.submit
+        pending: deque[Any] = deque()
+        for job in jobs:
+            pending.append(submit(partial(function, *job)))
+            if len(pending) > width:
+                yield pending.popleft().result()
+        while pending:
+            yield pending.popleft().result()

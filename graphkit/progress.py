@@ -1,0 +1,33 @@
+"""Progress bars and notes on standard error. Silent until the command line, or a caller, turns them on."""
+
+import sys
+from collections.abc import Iterable, Iterator
+from typing import TypeVar
+
+T = TypeVar("T")
+
+_shown = False
+
+
+def show_progress(shown: bool = True) -> None:
+    """Turn progress bars and notes on or off."""
+    global _shown
+    _shown = shown
+
+
+def note(message: str) -> None:
+    if _shown:
+        print(message, file=sys.stderr)
+
+
+def track(steps: Iterable[T], description: str, total: int | None = None) -> Iterator[T]:
+    """Yield `steps` under a bar. Logs get one plain line instead, and no description shows nothing."""
+    if description and _shown and sys.stderr.isatty():
+        from rich import console, markup, progress
+
+        terminal = console.Console(stderr=True)
+        yield from progress.track(steps, markup.escape(description), total, console=terminal, transient=True)
+    else:
+        if description:
+            note(f"{description}...")
+        yield from steps
