@@ -1,4 +1,4 @@
-"""From a file to its bytes, its text and its lines, through any compression. Nothing here holds a whole file."""
+"""From a file to its bytes, its text and its lines, through any compression. Everything streams."""
 
 import bz2
 import codecs
@@ -83,7 +83,7 @@ class _Unpacked(io.RawIOBase):
 
 @contextmanager
 def open_bytes(path: Path, member: str | None = None) -> Iterator[IO[bytes]]:
-    """The bytes of a plain, gz, bz2 or xz file, or of `member` in a zip. A zip of one file needs no `member`."""
+    """The bytes of a plain, gz, bz2 or xz file, or of `member` in a zip (by default, its only file)."""
     members = zip_members(path)
     if members is not None and member is None:
         if len(members) != 1:
@@ -124,7 +124,7 @@ def find_encoding(path: Path, member: str | None = None) -> str:
 
 @contextmanager
 def open_text(path: Path, encoding: str | None = None, member: str | None = None) -> Iterator[TextIO]:
-    """The text of a file. Only a line feed ends a line. The stream's `encoding` says how it was read."""
+    """The text of a file. Only a line feed ends a line."""
     encoding = encoding or find_encoding(path, member)
     with open_bytes(path, member) as file:
         try:
@@ -135,8 +135,9 @@ def open_text(path: Path, encoding: str | None = None, member: str | None = None
         try:
             yield text
         except UnicodeError as error:
+            line = _undecodable_line(path, member, codec)
             raise InputError(
-                f"{label(path, member)}, line {_undecodable_line(path, member, codec)}: this is not {codec} text. "
+                f"{label(path, member)}, line {line}: this is not {codec} text. "
                 "Repair the line, or name the file's encoding, as in --encoding cp1252."
             ) from error
 
