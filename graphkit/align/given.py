@@ -1,0 +1,134 @@
+"""Alignments as text: a user's own Pharaoh or GIZA++ file in, Pharaoh lines out."""
+
+import re
+from collections.abc import Iterator
+from itertools import chain, islice
+from pathlib import Path
+
+import polars as pl
+
+from graphkit.align.text import Shard
+from graphkit.errors import InputError
+from graphkit.storage import write_table
+from graphkit.tables import ALIGNMENT, SHARD_SENTENCES
+from graphkit.words import fold
+
+Lines = Iterator[tuple[int, str]]
+
+A3_WORD = re.compile(r"(.+?) \(\{([ 0-9]*)\}\)\s*")
+
+
+def pharaoh(alignment: Path, first: int, count: int) -> str:
+    """One line of `English-source` links for each of `count` sentences from `first`."""
+    links = (
+        pl.scan_parquet(alignment)
+        .filter("linked")
+        .group_by("sentence")
+        .agg(line=pl.format("{}-{}", "target", "source"))
+        .with_columns(pl.col("line").list.join(" "))
+    )
+    sentences = pl.LazyFrame().select(sentence=pl.int_range(first, first + count, dtype=pl.UInt32))
+    lines = sentences.join(links, on="sentence", how="left", maintain_order="left").collect()["line"]
+    return (lines.fill_null("") + "\n").str.join().item()
+
+
+def read_alignments(path: Path, shards: list[Shard], outputs: list[Path], sentences: int) -> None:
+    """Check the links in `path` against the tokens of a corpus, and write them as alignment shards."""
+    from graphkit.corpus.decoding import open_text
+
+    with open_text(path) as file:
+        head = file.readline()
+        lines = enumerate(chain([head] if head else [], file), 1)
+        giza = head.startswith("#")
+        height = 3 if giza else 1
+        for number, (shard, output) in enumerate(zip(shards, outputs, strict=True)):
+            first = number * SHARD_SENTENCES
+            wanted = height * min(SHARD_SENTENCES, sentences - first)
+            block = list(islice(lines, wanted))
+            if len(block) < wanted:
+                raise _miscounted(path, height * first + len(block), height, sentences)
+            forms = _forms(shard, first, wanted // height)
+            links = _giza_links(path, block, forms) if giza else [line for _, line in block]
+            table = forms.with_columns(
+                line=pl.col("sentence") * height + height, link=pl.Series(links, dtype=str)
+            )
+            write_table(_checked(path, table), output)
+        if extra := [number for number, line in lines if line.strip()]:
+            raise _miscounted(path, extra[-1], height, sentences)
+
+
+def _miscounted(path: Path, lines: int, height: int, sentences: int) -> InputError:
+    return InputError(
+        f"{path} ends at line {lines}, but the corpus's {sentences} sentences need {height * sentences} lines. "
+        "Give the alignments of this very corpus, with an entry for every pair, even an empty one."
+    )
+
+
+def _forms(shard: Shard, first: int, count: int) -> pl.DataFrame:
+    """Every sentence's tokens, as lists named `english` and `translation`."""
+    table = pl.select(sentence=pl.int_range(first, first + count, dtype=pl.UInt32))
+    for name, tokens in zip(("english", "translation"), shard, strict=True):
+        forms = (
+            pl.read_parquet(tokens, columns=["sentence", "form"]).group_by("sentence").agg(**{name: "form"})
+        )
+        table = table.join(forms, on="sentence", how="left", maintain_order="left")
+    return table.with_columns(pl.col("english", "translation").fill_null([]))
+
+
+def _checked(path: Path, table: pl.DataFrame) -> pl.DataFrame:
+    links = (
+        table.select(
+            "sentence",
+            "line",
+            pl.col("english", "translation").list.len(),
+            pl.col("link").str.extract_all(r"\S+"),
+        )
+        .filter(pl.col("link").list.len() > 0)
+        .explode("link")
+        .with_columns(
+            target=pl.col("link").str.extract(r"^([0-9]{1,9})-[0-9]{1,9}$").cast(pl.UInt32),
+            source=pl.col("link").str.extract(r"-([0-9]{1,9})$").cast(pl.UInt32),
+        )
+    )
+    fits = (pl.col("target") < pl.col("english")) & (pl.col("source") < pl.col("translation"))
+    for bad in links.filter(~fits.fill_null(False)).head(1).iter_rows(named=True):
+        place = f"{path}, line {bad['line']}"
+        if bad["target"] is None:
+            raise InputError(f"{place}: {bad['link'][:40]!r} is not a link. Write links as in '0-0 1-2'.")
+        raise InputError(
+            f"{place}: the link {bad['link']} is out of range, as the pair has {bad['english']} English and "
+            f"{bad['translation']} translated tokens. Links count from 0, English first, on the same tokens."
+        )
+    order = ["sentence", "target", "source"]
+    links = links.select(order).unique().sort(order)
+    return links.with_columns(probability=1.0, linked=True, forward=True, backward=True).cast(ALIGNMENT)
+
+
+def _giza_links(path: Path, block: list[tuple[int, str]], forms: pl.DataFrame) -> list[str]:
+    """Pharaoh lines for A3 entries: a comment, one sentence, and the other with positions in the first."""
+    lines = []
+    for at, (_, english, translation) in enumerate(forms.iter_rows()):
+        (_, comment), (_, plain), (number, marked) = block[3 * at : 3 * at + 3]
+        entries = A3_WORD.findall(marked)
+        if not comment.startswith("#") or not entries or A3_WORD.sub("", marked).strip():
+            raise InputError(
+                f"{path}, line {number}: this does not end a GIZA++ A3 entry. Each has three lines: a # comment, "
+                "a sentence, and 'NULL ({ }) word ({ 1 }) ...'."
+            )
+        words = entries[1:]
+        links = [(i, int(j) - 1) for i, (_, positions) in enumerate(words) for j in positions.split()]
+        found = _bare([word for word, _ in words]), _bare([plain])
+        if found == (_bare(translation), _bare(english)) and found[0] != found[1]:
+            links = [(j, i) for i, j in links]
+        elif links and found != (_bare(english), _bare(translation)):
+            raise InputError(
+                f"{path}, line {number}: these are not the words of the corpus's sentence {number // 3}. "
+                "Give the text that GIZA++ aligned, in the same order."
+            )
+        lines.append(" ".join(f"{i}-{j}" for i, j in links))
+    return lines
+
+
+def _bare(tokens: list[str]) -> str:
+    """A sentence without case or spacing, which people often change for GIZA++."""
+    return "".join(fold(" ".join(tokens), "en").split())

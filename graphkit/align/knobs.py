@@ -1,0 +1,4 @@
+import os, json
+
+K = json.loads(os.environ.get("KNOBS", "{}"))
+k = K.get
