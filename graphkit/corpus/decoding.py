@@ -155,9 +155,11 @@ def _undecodable_line(path: Path, member: str | None, codec: str) -> int:
 
 def line_blocks(text: TextIO, name: object) -> Iterator[list[str]]:
     """The lines of a text without their ends, many at a time, and none longer than the limit."""
-    rest, count = "", 0
+    rest, count, end = "", 0, ""
     while block := text.read(BLOCK):
-        lines = (rest + block).split("\n")
+        # Old Mac files end their lines with a carriage return. In any other file it ends nothing.
+        end = end or ("\r" if "\n" not in block and (block.count("\r") > 1 or block[-1] == "\r") else "\n")
+        lines = (rest + block).split(end)
         limits.check_line(name, count + 1, len(lines[0]))
         rest = lines.pop()
         count += len(lines)
