@@ -63,7 +63,7 @@ def language_tag(name: str) -> str:
 
 @cache
 def declared_language(name: str) -> str | None:
-    """The tag for a language that a file declares. Translation tools add a region unasked, so `fr-FR` is `fr`."""
+    """The language that a file declares. Translation tools add a region unasked, so `fr-FR` is `fr`."""
     tag = _language(name) or _tag(re.split(r"[-_.@]", name)[0])
     if not tag or "-" not in tag:
         return tag
@@ -78,7 +78,7 @@ def is_common(tag: str | None) -> bool:
 
 
 def heading_language(heading: str) -> str | None:
-    """The language of a column: `es`, `spa_Latn`, `Spanish`, `text_es`, `Spanish (Mexico)`, `Español (es)`."""
+    """A column's language: `es`, `spa_Latn`, `Spanish`, `text_es`, `Spanish (Mexico)`, `Español (es)`."""
     if len(heading) > 60:
         return None
     words = HEADING_WORDS.sub("", heading.lower())

@@ -8,24 +8,30 @@ from graphkit.errors import InputError
 LINE_PARALLEL = ("plain", "conllu")
 SUFFIXES = {
     "conllu": r"conllu?",
-    "xml": r"tmx|xlf|\w*xliff",
+    "tmx": r"tmx",
+    "xliff": r"xlf|\w*xliff",
     "po": r"pot?",
     "delimited": r"csv",
     "xlsx": r"xls[xm]",
     "jsonl": r"jsonl?|ndjson",
 }
+PROLOG = r"(?s)\A(\s|<\?.*?\?>|<!--.*?-->|<!DOCTYPE[^>\[]*+(\[.*?\]\s*)?>)*+"
 STARTS = {
     "conllu": r"\A(\s*#.*\n)*+\s*1(-\d+)?(\t[^\t\n]*){9}",
-    "xml": r"\A\s*<(\?xml|!DOCTYPE|tmx\b|xliff\b)",
+    "tmx": PROLOG + r"<(\w+:)?tmx\b",
+    "xliff": PROLOG + r"<(\w+:)?xliff\b",
     "po": r'\A(\s*#.*\n)*+\s*msg(id|ctxt) +"',
     "jsonl": r'\A\s*\{\s*"[^"\n]*"\s*:',
 }
 # Files that come with corpora, and are none.
 OTHER_THINGS = {
-    r"\A# Sentence pair \(\d+\)": "GIZA++ alignments, not a corpus. Give it with --alignments, beside its texts",
-    r"\A\s*(<\?xml[^>]*>\s*)?(<!--(?s:.*?)-->\s*)*+<!(ELEMENT|ENTITY)": "a DTD, which has no sentences. Give a corpus",
-    r"\A(\S+( \S+%\d:\S+)+\s*\n){3}": "sense keys, not sentences. Give it to `graphkit evaluate senses`",
+    r"\A# Sentence pair \(\d+\)": "GIZA++ alignments. Give it with --alignments, beside the texts themselves",
+    r"\A(\S+( \S+%\d:\S+)+\s*\n){3}": "sense keys, and no sentences. Give a parallel corpus",
     r"\A[^\0]{1,100}\0(?s:.){150,260}ustar": "a tar archive. Unpack it, and give the files in it",
+    PROLOG + "<!(ELEMENT|ENTITY)": "a DTD, and no sentences. Give a parallel corpus",
+    PROLOG + "<LexicalResource": "a WN-LMF wordnet, and no sentence pairs. Give a parallel corpus",
+    PROLOG + r"<corpus\s+lang=": "Senseval XML in one language, so no pairs. Give a parallel corpus",
+    r"\A\s*<\?xml": "XML that is neither TMX nor XLIFF. Export it as one of those, or as plain text",
 }
 
 
@@ -38,12 +44,12 @@ def find_format(source: Source, alone: bool) -> str:
     for kind, suffixes in SUFFIXES.items():
         if has_suffix(source, suffixes):
             return kind
-    for start, thing in OTHER_THINGS.items():
-        if re.match(start, source.head):
-            raise InputError(f"{source} holds {thing}.")
     for kind, start in STARTS.items():
         if re.match(start, source.head):
             return kind
+    for start, thing in OTHER_THINGS.items():
+        if re.match(start, source.head):
+            raise InputError(f"{source} holds {thing}.")
     if alone or not source.lang:
         lines = [line for line in source.head.split("\n") if line.strip()]
         for kind, separator in (("pipes", "|||"), ("delimited", "\t")):

@@ -1,0 +1,169 @@
+"""What tables of every format share: finding the header, and the language of each column."""
+
+import re
+from collections.abc import Iterator, Sequence
+from itertools import chain, islice
+
+from graphkit.corpus import limits
+from graphkit.corpus.formats.source import Row, Source
+from graphkit.corpus.languages import (
+    HEADING_WORDS,
+    IGNORE,
+    heading_language,
+    is_common,
+    language_tag,
+    pair_in_name,
+    settle,
+)
+from graphkit.errors import InputError
+from graphkit.words import base_language
+
+# A row as the file has it: its place and its cells.
+Cells = tuple[str, list[str]]
+
+SAMPLE = 100  # rows from which the columns are judged
+TITLES = 20  # rows that may stand above the header
+OTHER_HEADINGS = re.compile(
+    r"(id|no|nr|#|n|index|key|number|notes?|comments?|score|from|to|lang(uage)?|\d?)\W*"
+)
+
+
+def has_text(cells: Sequence[str]) -> bool:
+    return any(cell.strip() for cell in cells)
+
+
+def take_sample(rows: Iterator[Cells]) -> list[Cells]:
+    sample, size = [], 0
+    for row in islice(rows, SAMPLE):
+        sample.append(row)
+        if (size := size + sum(map(len, row[1])) + len(row[1])) > limits.LINE:
+            break
+    return sample
+
+
+def named_header(source: Source, sample: list[Cells]) -> int | None:
+    """The first row that names English and another language, or English beside a word such as Translation."""
+    for index, (_, cells) in enumerate(sample[:TITLES]):
+        named = {
+            base_language(lang) for cell in cells[: limits.LANGUAGES] if (lang := heading_language(cell))
+        }
+        if source.target in named and (len(named) > 1 or any(map(_is_role, cells))):
+            return index
+    return None
+
+
+def _is_role(cell: str) -> bool:
+    """Whether this is a heading such as `source`, `tgt_text` or `targetString`."""
+    words = re.sub(r"(?<=[a-z])(?=[A-Z])", " ", cell[:60]).lower()
+    rest, count = HEADING_WORDS.subn("", words)
+    return count > 0 and bool(OTHER_HEADINGS.fullmatch(rest.strip(" _-")))
+
+
+def _header(source: Source, sample: list[Cells]) -> int | None:
+    if (index := named_header(source, sample)) is not None:
+        return index
+    for index, (_, cells) in enumerate(sample[:TITLES]):
+        named = {lang for cell in cells[: limits.LANGUAGES] if is_common(lang := heading_language(cell))}
+        if sum(map(_is_role, cells)) > 1 or (index == 0 and (len(named) > 1 or source.target in named)):
+            return index
+    return None
+
+
+def column_languages(source: Source, headings: Sequence[str], sample: list[Cells]) -> dict[int, str]:
+    """The language of each column that is read: from its heading, from --lang, or from the file's name."""
+    width = len(headings)
+    cells = [[row[column] for _, row in sample if column < len(row)] for column in range(width)]
+    found = {n: lang for n in range(width) if (lang := _column_language(headings[n], cells[n]))}
+    wordy = [n for n in range(width) if n in found or any(map(_is_wordy, cells[n]))]
+    given = [lang for text in source.langs for lang in text.split(",")]
+    if len(given) == width > len(wordy):
+        columns = list(range(width))
+    elif len(found) > 1 and (not given or _are_among(given, found)):
+        columns = list(found)
+    else:
+        columns = wordy
+    if len(columns) < 2:
+        raise InputError(
+            f"{source} has text in fewer than two columns, so no pairs. Give each language a column."
+        )
+    known = [found.get(n) for n in columns]
+    pair = pair_in_name(source.file_name, source.target)
+    if pair and len(columns) == 2 and None in known and not given:
+        given = list(pair)
+    what = [f"column {n + 1} ({_example([headings[n], *cells[n]])!r})" for n in columns]
+    try:
+        langs = dict(zip(columns, settle(known, given, what), strict=True))
+    except InputError as error:
+        raise InputError(f"{source}: {error} (--lang {IGNORE} leaves a column out)") from None
+    for n in range(width):
+        if langs.get(n, IGNORE) == IGNORE and has_text(cells[n]):
+            source.skip(
+                f"column {n + 1} {headings[n][:60]}".strip(), "a column that is not named as a language"
+            )
+    return {n: lang for n, lang in langs.items() if lang != IGNORE}
+
+
+def _are_among(given: list[str], found: dict[int, str]) -> bool:
+    return len(given) == len(found) or all(
+        lang != IGNORE and language_tag(lang) in found.values() for lang in given
+    )
+
+
+def _column_language(heading: str, cells: list[str]) -> str | None:
+    """`id` is Indonesian, `no` Norwegian and `Date` nothing at all, unless their cells hold phrases."""
+    lang = heading_language(heading)
+    if is_common(lang) and not OTHER_HEADINGS.fullmatch(heading.strip().lower()):
+        return lang
+    return (
+        lang
+        if any(_is_wordy(cell) and (" " in cell.strip() or not cell.isascii()) for cell in cells)
+        else None
+    )
+
+
+def _is_wordy(cell: str) -> bool:
+    """Not a number, a date or an identifier such as `doc_12`."""
+    return bool(re.search(r"[^\W\d_]", cell)) and not re.fullmatch(r"(?=.*\d)[!-~]+", cell.strip())
+
+
+def _example(cells: list[str]) -> str:
+    return next((cell.strip()[:30] for cell in cells if cell.strip()), "")
+
+
+def table_rows(source: Source, rows: Iterator[Cells]) -> Iterator[Row]:
+    """The rows of a table that may have a header, and titles above that."""
+    rows = _without_blanks(source, rows)
+    sample = take_sample(rows)
+    if not sample:
+        return
+    header = _header(source, sample)
+    if header is None:
+        widths = [len(cells) for _, cells in sample]
+        headings = [""] * max(sorted(set(widths), reverse=True), key=widths.count)
+    else:
+        for place, _ in sample[:header]:
+            source.skip(place, "a row above the header")
+        headings, sample = sample[header][1], sample[header + 1 :]
+    if len(headings) > limits.LANGUAGES:
+        headings = headings[
+            : max(n for n, heading in enumerate(["-", *headings]) if heading.strip() or not n)
+        ]
+    if len(headings) > limits.LANGUAGES:
+        raise InputError(f"{source} has more than {limits.LANGUAGES} columns. Keep the ones that you need.")
+    langs = column_languages(source, headings, sample).items()
+    for place, cells in chain(sample, rows):
+        if cells == headings:
+            source.skip(place, "a repeat of the header")
+        elif has_text(cells[len(headings) :]):
+            source.skip(place, "a row with more cells than the table has columns")
+            yield place, []  # it keeps its place, for the sake of the user's own alignments
+        else:
+            yield place, [(lang, cells[n]) for n, lang in langs if n < len(cells)]
+
+
+def _without_blanks(source: Source, rows: Iterator[Cells]) -> Iterator[Cells]:
+    for place, cells in rows:
+        if has_text(cells):
+            yield place, cells
+        else:
+            source.skip(place, "a blank row")

@@ -1,0 +1,21 @@
+"""TMX translation memories, versions 1.1 to 1.4."""
+
+from collections.abc import Iterator
+
+from graphkit.corpus.formats.markup import inline_text, units
+from graphkit.corpus.formats.source import Row, Source
+from graphkit.corpus.languages import declared_language
+
+
+def rows(source: Source) -> Iterator[Row]:
+    for line, unit, _ in units(source, {"tu"}):
+        place, texts = f"line {line}", []
+        for variant in unit.findall("tuv"):
+            if lang := declared_language(variant.get("xml:lang") or variant.get("lang") or ""):
+                texts.append((lang, " ".join(map(inline_text, variant.findall("seg")))))
+            else:
+                source.skip(place, "a text whose language code is missing or unknown")
+        if any(text.strip() for _, text in texts):
+            yield place, texts
+        else:
+            source.skip(place, "a unit with no text")
