@@ -1,0 +1,27 @@
+// For each sense of each word in a group, the most informative subsumer that it shares with each other word.
+// $words (list): word ids with their groups, such as [{"word": "en:bank:n", "groups": [1]}, ...]
+// $min_ic (number, default 0): the least information content that counts
+UNWIND $words AS row
+WITH row.word AS word, row.groups AS groups
+MATCH (:TargetWord {id: word})-[has:HAS_SENSE]->(sense:Synset)
+WHERE has.graphkit <> 0
+WITH word, groups, sense.id AS synset, sense.ancestors AS ancestors
+UNWIND ancestors AS id
+WITH word, groups, id, collect(synset) AS senses
+// Find the ancestors that words of a group share, and only then pair the words: most pairs share little.
+UNWIND groups AS number
+WITH number, id, collect({word: word, senses: senses}) AS beneath
+WHERE size(beneath) > 1
+MATCH (ancestor:Synset {id: id})
+WHERE ancestor.graphkit <> 0 AND ancestor.ic >= $min_ic
+WITH beneath, id, ancestor.ic AS ic
+UNWIND beneath AS one
+UNWIND beneath AS two
+WITH one, two.word AS other, id, ic
+WHERE one.word <> other
+UNWIND one.senses AS synset
+WITH one.word AS word, other, synset, max(ic) AS best, collect({id: id, ic: ic}) AS shared
+UNWIND shared AS candidate
+WITH word, other, synset, best, candidate
+WHERE candidate.ic = best
+RETURN word, other, synset, min(candidate.id) AS subsumer, best AS ic

@@ -1,0 +1,236 @@
+"""The default store: a Ladybug file in the workspace, with no server.
+
+The file is never changed in place. A sync or a writing query works on a copy, which then takes the file's
+name, so readers need no lock and an interruption leaves the last whole graph. The copy is of a shared
+template that holds the inventory; once a user has added something, it is of the graph itself.
+"""
+
+import json
+import shutil
+import sys
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import ladybug
+
+from graphkit import storage
+from graphkit.errors import StoreError
+from graphkit.graph.ladybug_file import LadybugFile
+from graphkit.graph.schema import FORMAT
+from graphkit.graph.store import Parameters, Store, check_format, contents_of, would_drop
+from graphkit.progress import note
+
+if TYPE_CHECKING:
+    import polars as pl
+
+    from graphkit.graph.ladybug_writer import LadybugWriter
+
+FILE = "graph.lbug"
+
+
+class EmbeddedStore(Store):
+    batch_rows = 100_000  # each query scans the inventory, so fewer are quicker
+
+    def __init__(self, folder: Path) -> None:
+        self.folder = folder
+        self.file = folder / FILE
+        self.backup = folder / "backup.lbug"  # only where there are additions, which nothing could rebuild
+        self._open: tuple[list, LadybugFile] | None = None
+
+    def sync(
+        self,
+        inventory: Path,
+        tables: dict[str, list[Path]],
+        *,
+        discard_additions: bool = False,
+        interim: bool = False,
+    ) -> None:
+        wanted = contents_of(inventory, tables)
+        state = self._state()
+        if state.get("contents") == wanted and state["signature"] == _signature(self.file):
+            return
+        from graphkit.graph import difference
+
+        with self._locked():
+            state = self._checked_state()
+            if state.get("contents") == wanted:
+                return
+            if state.get("additions"):
+                start, held = self.file, state["contents"]
+            else:
+                start, held = _template(inventory), contents_of(inventory, {})
+            with self._rewritten(start, state) as writer:
+                changes = difference.plan(writer, inventory, tables, held, wanted)
+                difference.apply(writer, changes, discard_additions, interim)
+                difference.verify(writer, changes)
+                state.update(contents=wanted, additions=state.get("additions") and writer.additions())
+
+    def query(self, cypher: str, parameters: Parameters = None, *, write: bool = False) -> list[dict]:
+        if not write:
+            return self._reader().query(cypher, parameters)
+        from graphkit.graph.difference import own_counts
+
+        with self._locked():
+            state = self._checked_state()
+            if not state:
+                raise self._missing()
+            with self._rewritten(self.file, state) as writer:
+                before = own_counts(writer)
+                result = writer.query(cypher, parameters)
+                writer.create_tables()  # in case one was dropped
+                for table, count in own_counts(writer).items():
+                    if count != before[table]:
+                        state["contents"].pop(table, None)  # so that the next sync puts the rows back
+                state["additions"] = writer.additions()
+        return result
+
+    def frame(self, cypher: str, parameters: Parameters = None) -> "pl.DataFrame":
+        return self._reader().frame(cypher, parameters)
+
+    def additions(self) -> list[str]:
+        if not self.folder.is_dir():
+            return []
+        with self._locked():
+            return self._checked_state().get("additions") or []
+
+    def clear(self, *, discard_additions: bool = False) -> None:
+        if not discard_additions and (additions := self.additions()):
+            raise would_drop(additions)
+        self.close()
+        storage.remove(self.folder)
+
+    def close(self) -> None:
+        if self._open:
+            self._open[1].close()
+            self._open = None
+
+    def _reader(self) -> LadybugFile:
+        signature = _signature(self.file)
+        if not signature:
+            raise self._missing()
+        if not self._open or self._open[0] != signature:
+            self.close()
+            self._open = signature, LadybugFile(self.file)
+        return self._open[1]
+
+    def _missing(self) -> StoreError:
+        return StoreError(f"There is no graph in {self.folder}. Load a corpus first.")
+
+    def _state(self) -> dict[str, Any]:
+        """What the file held when graphkit last wrote it; empty if that is unknown."""
+        try:
+            state = json.loads((self.folder / "state.json").read_bytes())
+        except (FileNotFoundError, ValueError):
+            return {}
+        check_format(state["format"], self.folder)
+        return state
+
+    def _save_state(self, state: dict[str, Any]) -> None:
+        state.update(format=FORMAT, signature=_signature(self.file), digest=storage.file_digest(self.file))
+        with storage.atomic(self.folder / "state.json") as scratch:
+            scratch.write_text(json.dumps(state), encoding="utf-8")
+
+    def _checked_state(self) -> dict[str, Any]:
+        """The state, after dealing with a file that was copied, changed by another program, or damaged."""
+        state, signature = self._state(), _signature(self.file)
+        if state and state["signature"] == signature:
+            return state
+        if len(signature) == 1 and state.get("digest") == storage.file_digest(self.file):
+            self._save_state(state)
+            return state
+        if state:
+            note("The graph was changed or damaged outside graphkit, and is being rebuilt.")
+        # The file is trusted only for additions that the backup lacks. Its own rows are checked by the sync.
+        found, saved = _additions_in(self.file), _additions_in(self.backup)
+        if not found and not saved:
+            return {}
+        state = {"contents": {}, "additions": found or saved}
+        with self._rewritten(self.file if found and found != saved else self.backup, state):
+            return state
+
+    @contextmanager
+    def _locked(self) -> Iterator[None]:
+        from filelock import FileLock
+
+        self.folder.mkdir(parents=True, exist_ok=True)
+        with FileLock(self.folder / "lock"):
+            for leftover in self.folder.glob(f"{storage.PARTIAL}*"):
+                storage.remove(leftover)
+            yield
+
+    @contextmanager
+    def _rewritten(self, start: Path, state: dict[str, Any]) -> Iterator["LadybugWriter"]:
+        """Give a copy of `start` to change. If the block ends well, it becomes the graph, with `state`."""
+        from graphkit.graph.ladybug_writer import LadybugWriter
+
+        scratch = self.folder / f"{storage.PARTIAL}graph"
+        scratch.mkdir()
+        try:
+            shutil.copyfile(start, scratch / FILE)
+            if _log(start).exists():
+                shutil.copyfile(_log(start), _log(scratch / FILE))
+            with closing(LadybugWriter(scratch / FILE)) as writer:
+                yield writer
+                writer.query("CHECKPOINT")
+            if state.get("additions"):
+                shutil.copyfile(scratch / FILE, scratch / "backup")
+                (scratch / "backup").replace(self.backup)
+            else:
+                storage.remove(self.backup)
+            self.close()
+            storage.remove(_log(self.file))
+            (scratch / FILE).replace(self.file)
+            self._save_state(state)
+        finally:
+            storage.remove(scratch)
+
+
+def _log(file: Path) -> Path:
+    """Ladybug's write-ahead log, which is there only if another program left it."""
+    return file.with_name(f"{file.name}.wal")
+
+
+def _signature(file: Path) -> list[list[int]]:
+    found = [path.stat() for path in (file, _log(file)) if file.exists() and path.exists()]
+    return [[stat.st_size, stat.st_mtime_ns] for stat in found]
+
+
+def _additions_in(file: Path) -> list[str]:
+    """Read in another process, because a damaged file can crash Ladybug. It then yields nothing."""
+    import subprocess
+
+    if not file.exists():
+        return []
+    command = [sys.executable, "-P", "-m", "graphkit.graph.ladybug_writer", str(file.absolute())]
+    done = subprocess.run(command, capture_output=True, check=False)
+    if b"Could not set lock" in done.stderr:
+        raise StoreError(f"Another program has {file} open for writing. Close it first.")
+    return [] if done.returncode else json.loads(done.stdout)
+
+
+def _template(inventory: Path) -> Path:
+    """A graph of the inventory alone, built once for all workspaces."""
+    from graphkit.graph.ladybug_writer import LadybugWriter
+    from graphkit.graph.rows import wanted_rows
+    from graphkit.graph.schema import INVENTORY_TABLES, TABLES
+    from graphkit.progress import track
+
+    def build(folder: Path) -> None:
+        with closing(LadybugWriter(folder / FILE)) as writer:
+            writer.create_tables()
+            for table in track(
+                INVENTORY_TABLES, "Building the inventory's graph, once", len(INVENTORY_TABLES)
+            ):
+                if (given := wanted_rows(TABLES[table], inventory, {}, whole=True)).height:
+                    writer.insert(TABLES[table], given)
+            writer.query("CHECKPOINT")
+        (folder / "signature").write_text(str(_signature(folder / FILE)), encoding="utf-8")
+
+    inputs = (FORMAT, ladybug.__version__, inventory.name)
+    folder = storage.stage(storage.cache_folder(), "graph", inputs, build)
+    if (folder / "signature").read_text(encoding="utf-8") != str(_signature(folder / FILE)):
+        storage.remove(folder)
+        storage.stage(storage.cache_folder(), "graph", inputs, build)
+    return folder / FILE

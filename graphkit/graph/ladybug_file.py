@@ -1,0 +1,93 @@
+"""One Ladybug database file, opened to read."""
+
+import re
+from collections.abc import Iterator
+from contextlib import contextmanager
+from decimal import Decimal
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import ladybug
+
+from graphkit.errors import StoreError
+from graphkit.graph import values
+from graphkit.graph.store import Parameters
+
+if TYPE_CHECKING:
+    import polars as pl
+
+# A read-only database still runs COPY TO, EXPORT, INSTALL and the like, which write elsewhere.
+GAP = r"(?:\s|//[^\r\n]*+|/\*(?:[^*]|\*(?!/))*+\*/)"
+READING = re.compile(
+    rf"{GAP}*+(?:(?:EXPLAIN(?:{GAP}++LOGICAL)?|PROFILE){GAP}++)?"
+    rf"(?:MATCH|OPTIONAL|UNWIND|WITH|RETURN|CALL|LOAD{GAP}++(?:FROM|WITH))\b",
+    re.IGNORECASE,
+)
+
+
+class LadybugFile:
+    def __init__(self, path: Path, write: bool = False) -> None:
+        self.write = write
+        with _reported():
+            # One thread: COPY can hang with two, and sums of floats would vary.
+            # The default size limit reserves 8 TB of addresses, which some systems refuse.
+            self.database = ladybug.Database(path, read_only=not write, max_num_threads=1, max_db_size=2**38)
+            self.connection = ladybug.Connection(self.database)
+
+    def query(self, cypher: str, parameters: Parameters = None) -> list[dict]:
+        with _reported(), self._execute(cypher, parameters) as result:
+            names = result.get_column_names()
+            return [dict(zip(names, map(_plain, row), strict=True)) for row in result]
+
+    def frame(self, cypher: str, parameters: Parameters = None) -> "pl.DataFrame":
+        with _reported(), self._execute(cypher, parameters) as result:
+            return result.get_as_pl()
+
+    def close(self) -> None:
+        self.connection.close()
+        self.database.close()
+
+    def _execute(self, cypher: str, parameters: Parameters) -> Any:
+        if self.write:
+            results = self.connection.execute(cypher, parameters)
+            return results[-1] if isinstance(results, list) else results
+        if not READING.match(cypher):
+            raise read_only()
+        # Preparing admits one statement only. It needs the parameters' types, and is slow on long lists.
+        sample = {
+            k: v[:1] if isinstance(v, list) and len(v) > 100 else v for k, v in (parameters or {}).items()
+        }
+        return self.connection.execute(ladybug.PreparedStatement(self.connection, cypher, sample), parameters)
+
+
+def read_only() -> StoreError:
+    return StoreError("That is not a read-only query. To change the graph, give --write.")
+
+
+@contextmanager
+def _reported() -> Iterator[None]:
+    try:
+        yield
+    except (RuntimeError, IndexError) as error:
+        if "read-only" in str(error):
+            raise read_only() from error
+        raise StoreError(f"The embedded graph refused: {error}") from error
+
+
+def _plain(value: Any) -> Any:
+    if isinstance(value, list):
+        return [_plain(item) for item in value]
+    if isinstance(value, Decimal):  # sums of integers
+        return int(value) if value == int(value) else float(value)
+    if not isinstance(value, dict):
+        return value
+    if "_RELS" in value:
+        nodes, edges = value["_NODES"], value["_RELS"]
+        if len(nodes) <= len(edges) or not nodes:  # a variable-length edge, which Neo4j gives as a list
+            return _plain(edges)
+        forward = [edge["_SRC"] == node["_ID"] for node, edge in zip(nodes, edges, strict=False)]
+        return values.path(_plain(nodes), _plain(edges), forward)
+    fields = {k: _plain(v) for k, v in value.items() if k not in ("_ID", "_LABEL", "_SRC", "_DST")}
+    if "_LABEL" not in value:
+        return fields
+    return values.edge(value["_LABEL"], fields) if "_SRC" in value else values.node([value["_LABEL"]], fields)

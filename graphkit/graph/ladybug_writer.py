@@ -1,0 +1,100 @@
+"""Create and change the tables of a Ladybug file. Run as a module, it prints a file's additions."""
+
+import json
+import sys
+from pathlib import Path
+
+import polars as pl
+
+from graphkit.graph import difference, rows
+from graphkit.graph.ladybug_file import LadybugFile
+from graphkit.graph.schema import EDGES, STAMP, TABLES, Part, any_row
+
+TYPES: dict[object, str] = {
+    pl.String: "STRING",
+    pl.Int64: "INT64",
+    pl.Float64: "DOUBLE",
+    pl.Boolean: "BOOLEAN",
+}
+
+
+class LadybugWriter(LadybugFile, difference.Writer):
+    edge_type = "label"
+
+    def __init__(self, path: Path, write: bool = True) -> None:
+        super().__init__(path, write)
+        self.rows_file = path.with_name("rows.parquet")
+
+    def create_tables(self) -> None:
+        for table, part in TABLES.items():
+            types = rows.columns(table)
+            fields = [f"`{name}` {_type(types[name])}" for name in rows.properties(table)]
+            if part.is_edge:
+                ends = [f"FROM {edge.start} TO {edge.end}" for edge in EDGES if edge.table == table]
+                self.query(f"CREATE REL TABLE IF NOT EXISTS `{table}`({', '.join(ends + fields)})")
+            else:
+                self.query(
+                    f"CREATE NODE TABLE IF NOT EXISTS `{table}`({', '.join(fields)}, PRIMARY KEY (id))"
+                )
+
+    def insert(self, part: Part, new: pl.DataFrame) -> None:
+        names = ", ".join(f"`{name}`" for name in rows.properties(part.table))
+        ends = f"(from = '{part.start}', to = '{part.end}')" if part.is_edge else ""
+        self._with_rows(f"COPY `{part.table}`({names}) FROM {{rows}} {ends}", new)
+
+    def update(self, part: Part, changed: pl.DataFrame) -> None:
+        names = [name for name in changed.columns if name not in (*part.key, "handle")]
+        self._each_row(part, changed, "SET " + ", ".join(f"x.`{name}` = `new_{name}`" for name in names))
+
+    def delete(self, part: Part, gone: pl.DataFrame) -> None:
+        self._each_row(part, gone, "DELETE x" if part.is_edge else "DETACH DELETE x")
+
+    def annotated(self, part: Part, scope: str) -> pl.DataFrame:
+        found = [pl.DataFrame(schema=dict.fromkeys([*part.key, "name"], pl.String))]
+        for name, default in self._added_columns(part.table).items():
+            value = f"x.{_quoted(name)}"
+            given = f"{value} IS NOT NULL" if default == "NULL" else f"{value} <> {default}"
+            keys = self.frame(f"MATCH {part.pattern} WHERE {scope} AND {given} RETURN {part.returned_key}")
+            found.append(keys.with_columns(name=pl.lit(name)))
+        return pl.concat(found)
+
+    def additions(self) -> list[str]:
+        """Everything in the file that is not graphkit's."""
+        listed = self.query("CALL show_tables() RETURN name")
+        found = [f"the table {table['name']}" for table in listed if table["name"] not in TABLES]
+        for table in TABLES:
+            found += [f"the property `{name}` of {table}" for name in self._added_columns(table)]
+            foreign = self.frame(f"MATCH {any_row(table)} WHERE x.{STAMP} IS NULL RETURN count(*)").item()
+            found += [f"{foreign:,} of your own {table} rows"] if foreign else []
+        return difference.additions(self) + sorted(found) if found else []
+
+    def _added_columns(self, table: str) -> dict[str, str]:
+        """The names and defaults of the columns that a user has added."""
+        own = rows.properties(table)
+        described = self.query(f"CALL table_info('{table}') RETURN *")
+        return {row["name"]: row["default expression"] for row in described if row["name"] not in own}
+
+    def _each_row(self, part: Part, frame: pl.DataFrame, action: str) -> None:
+        match = " AND ".join(f"{expression} = `new_{column}`" for column, expression in part.key.items())
+        self._with_rows(
+            f"LOAD FROM {{rows}} MATCH {part.pattern} WHERE {match} AND x.{STAMP} IS NOT NULL {action}",
+            frame.select(pl.exclude("handle").name.prefix("new_")),
+        )
+
+    def _with_rows(self, statement: str, frame: pl.DataFrame) -> None:
+        frame.write_parquet(self.rows_file, compression="uncompressed", statistics=False)
+        escaped = self.rows_file.as_posix().replace("\\", "\\\\").replace("'", "\\'")
+        self.query(statement.replace("{rows}", f"'{escaped}'"))
+        self.rows_file.unlink()
+
+
+def _type(dtype: pl.DataType) -> str:
+    return f"{TYPES[dtype.inner.base_type()]}[]" if isinstance(dtype, pl.List) else TYPES[dtype.base_type()]
+
+
+def _quoted(name: str) -> str:
+    return "`" + name.replace("`", "``") + "`"
+
+
+if __name__ == "__main__":
+    print(json.dumps(LadybugWriter(Path(sys.argv[1]), write=False).additions()))

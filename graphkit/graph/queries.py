@@ -1,0 +1,112 @@
+"""The queries in `cypher/`. Each file opens with a description, and a line for each parameter:
+
+// $word (lemma): a word of any language
+// $limit (number, default 20): how many rows
+
+A `lemma` is folded as words are, a `number` is parsed, `text` is taken as it is, and a `list` is JSON.
+"""
+
+import json
+import re
+from functools import cache
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from graphkit.errors import InputError
+from graphkit.graph.store import Store
+from graphkit.words import fold, split_word_id
+
+PACKAGE = Path(__file__).parent.parent
+FOLDER = PACKAGE / "cypher" if (PACKAGE / "cypher").is_dir() else PACKAGE.parent / "cypher"
+PARAMETER = re.compile(r"\$(\w+) \((lemma|text|number|list)(?:, default (.+?))?\): (.*)")
+
+
+class Parameter(NamedTuple):
+    name: str
+    kind: str
+    default: Any  # None where the parameter is required
+    description: str
+
+
+class SavedQuery(NamedTuple):
+    name: str
+    description: str
+    parameters: list[Parameter]
+
+
+@cache
+def cypher(name: str) -> str:
+    """The text of `cypher/NAME.cypher`."""
+    return (FOLDER / f"{name}.cypher").read_text(encoding="utf-8")
+
+
+def saved_queries() -> dict[str, SavedQuery]:
+    """Every query by its name, those for Neo4j Browser (`browser/NAME`) included."""
+    names = [path.relative_to(FOLDER).with_suffix("").as_posix() for path in FOLDER.rglob("*.cypher")]
+    return {name: _describe(name) for name in sorted(names, key=lambda name: ("/" in name, name))}
+
+
+def run_saved(store: Store, name: str, /, **given: Any) -> list[dict]:
+    """Run a saved query, with its defaults filled in and its words folded."""
+    if name not in (saved := saved_queries()):
+        raise InputError(f"There is no saved query {name!r}. `graphkit query --list` names them.")
+    parameters = _bind(saved[name], given, given.get("lang", ""))
+    rows = store.query(cypher(name), parameters)
+    # Where no language is named, a capital I may be Turkish.
+    if not rows and not given.get("lang") and (turkish := _bind(saved[name], given, "tr")) != parameters:
+        return store.query(cypher(name), turkish)
+    return rows
+
+
+def browser_hint(store: Store, word: str) -> str | None:
+    """Where to see the source word with this id in Neo4j Browser, and a query to paste there."""
+    if not store.browser:
+        return None
+    lang, lemma, _ = split_word_id(word)
+    query = " ".join(
+        line.strip() for line in cypher("browser/word").splitlines() if not line.startswith("//")
+    )
+    literals = {"word": lemma, "lang": lang}
+    # A JSON string is a Cypher string.
+    query = re.sub(r"\$(\w+)", lambda found: json.dumps(literals[found[1]], ensure_ascii=False), query)
+    return f"Open Neo4j Browser at {store.browser} and paste:\n{query}"
+
+
+def _describe(name: str) -> SavedQuery:
+    description, parameters = [], []
+    for line in cypher(name).splitlines():
+        if not line.startswith("//"):
+            break
+        if found := PARAMETER.fullmatch(line := line.removeprefix("//").strip()):
+            parameters.append(Parameter(found[1], found[2], found[3] and json.loads(found[3]), found[4]))
+        else:
+            description.append(line)
+    return SavedQuery(name, " ".join(description).strip(), parameters)
+
+
+def _bind(query: SavedQuery, given: dict[str, Any], lang: str) -> dict[str, Any]:
+    names = [parameter.name for parameter in query.parameters]
+    if unknown := sorted(given.keys() - set(names)):
+        raise InputError(f"{query.name} has no parameter {unknown[0]!r}. It takes: {', '.join(names)}.")
+    bound = {}
+    for name, kind, default, description in query.parameters:
+        value = given.get(name, default)
+        if value is None:
+            raise InputError(f"{query.name} needs -p {name}=VALUE: {description}.")
+        if kind == "lemma":
+            value = fold(str(value), lang)
+        elif kind != "text":
+            value = parse_value(value) if isinstance(value, str) else value
+            if not isinstance(value, list if kind == "list" else int | float):
+                raise InputError(f"The parameter {name} of {query.name} is a {kind}, which {value!r} is not.")
+        bound[name] = value
+    return bound
+
+
+def parse_value(text: str) -> Any:
+    """The value that `text` spells in JSON, or else the text. *null* and *NaN* stay words."""
+    try:
+        value = json.loads(text, parse_constant=str)
+    except ValueError:
+        return text
+    return text if value is None else value

@@ -1,0 +1,74 @@
+"""The rows that the graph should hold, read from Parquet and stamped."""
+
+from pathlib import Path
+
+import polars as pl
+
+from graphkit import storage
+from graphkit.graph.schema import FORMAT, INVENTORY_TABLES, STAMP, Part
+from graphkit.inventory import open_inventory
+from graphkit.tables import GRAPH
+
+
+def columns(table: str) -> pl.Schema:
+    """A table's columns as the graph holds them."""
+    derived = {"ancestors": pl.List(pl.String)} if table == "Synset" else {}
+    return pl.Schema([*GRAPH[table].items(), *derived.items(), (STAMP, pl.Int64())])
+
+
+def properties(table: str) -> list[str]:
+    return [column for column in columns(table) if column not in ("from", "to")]
+
+
+def wanted_rows(part: Part, inventory: Path, tables: dict[str, list[Path]], whole: bool) -> pl.DataFrame:
+    """The workspace's rows of `part`, after the inventory's if `whole`. The first row of a key wins."""
+    key = list(part.key)
+    rows = _read(part.table, tables.get(part.table, [])).unique(key, keep="first", maintain_order=True)
+    rows = _between(rows, part, open_inventory(inventory).lang)
+    base = [inventory / f"{part.table}.parquet"] if part.table in INVENTORY_TABLES else []
+    if base and rows.height:
+        rows = rows.join(pl.read_parquet(base, columns=key), on=key, how="anti", maintain_order="left")
+    rows = rows.with_columns(_hash(rows).alias(STAMP))
+    if base and whole:
+        stamp = pl.lit(-1 - int(storage.digest(FORMAT, inventory.name)[:12], 16), pl.Int64).alias(STAMP)
+        given = _read(part.table, base).unique(key, keep="first", maintain_order=True)
+        rows = pl.concat([given.with_columns(stamp), rows])
+    if part.table == "Synset":
+        rows = _with_ancestors(rows, _read("IS_A", [inventory / "IS_A.parquet", *tables.get("IS_A", [])]))
+    return rows.select(columns(part.table).names())
+
+
+def _read(table: str, paths: list[Path]) -> pl.DataFrame:
+    schema = GRAPH[table]
+    frames = [pl.read_parquet(path, columns=schema.names(), glob=False).cast(schema) for path in paths]
+    return pl.concat([schema.to_frame(), *frames])
+
+
+def _between(rows: pl.DataFrame, part: Part, target_lang: str) -> pl.DataFrame:
+    """Clusters join words of either kind, and a word's language tells its kind."""
+    if part.table not in ("HAS_CLUSTER", "CONTAINS"):
+        return rows
+    is_target = pl.col("from" if part.end == "Cluster" else "to").str.starts_with(f"{target_lang}:")
+    return rows.filter(is_target if "TargetWord" in (part.start, part.end) else ~is_target)
+
+
+def _hash(rows: pl.DataFrame) -> pl.Series:
+    """Above 0, and small enough for JavaScript. A new Polars may hash anew, which costs an update."""
+    return (rows.hash_rows(FORMAT) % 2**52 + 1).cast(pl.Int64)
+
+
+def _with_ancestors(synsets: pl.DataFrame, is_a: pl.DataFrame) -> pl.DataFrame:
+    """Give each synset the ids of itself and all above it.
+
+    With this list, the subsumers of a whole corpus take a tenth of the time that `IS_A*` takes on the
+    embedded store; and unlike stored closure edges, it does not clutter pictures.
+    """
+    found = level = synsets.select("id", ancestor="id")
+    while level.height:
+        level = level.join(is_a, left_on="ancestor", right_on="from").select("id", ancestor="to").unique()
+        level = level.join(found, on=["id", "ancestor"], how="anti")  # the verbs have a cycle
+        found = pl.concat([found, level])
+    ancestors = found.group_by("id").agg(ancestors=pl.col("ancestor").sort())
+    synsets = synsets.join(ancestors, on="id", maintain_order="left")
+    stamp = pl.col(STAMP)
+    return synsets.with_columns(pl.when(stamp < 0).then(stamp).otherwise(_hash(synsets)))

@@ -1,0 +1,92 @@
+"""What the two stores have in common."""
+
+from abc import ABC, abstractmethod
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, Self
+
+from graphkit import storage
+from graphkit.errors import StoreError
+from graphkit.graph.schema import FORMAT, INVENTORY_TABLES, TABLES
+
+if TYPE_CHECKING:
+    import polars as pl
+
+Parameters = dict[str, Any] | None
+Contents = dict[str, list[str]]  # for each table, digests of the inventory's rows and of the workspace's
+
+
+class Store(ABC):
+    """A graph that is kept equal to a workspace's tables, and answers Cypher."""
+
+    batch_rows: int  # how many words of word groups one query may take
+    browser: str | None = None  # the address of Neo4j Browser
+
+    @abstractmethod
+    def sync(
+        self,
+        inventory: Path,
+        tables: dict[str, list[Path]],
+        *,
+        discard_additions: bool = False,
+        interim: bool = False,
+    ) -> None:
+        """Make the graph equal to the inventory's tables plus these immutable Parquet files.
+
+        What users have added stays. An edge that is no longer wanted, but has a user's property, is
+        retired: it loses graphkit's properties until it is wanted again. A node that is no longer wanted,
+        but has a user's property or edge, stops the sync before any change, unless `discard_additions`.
+        An `interim` sync, which another will follow, retires such nodes and leaves the decision to that one.
+        """
+
+    @abstractmethod
+    def query(self, cypher: str, parameters: Parameters = None, *, write: bool = False) -> list[dict]:
+        """Rows of plain values, keyed by column."""
+
+    @abstractmethod
+    def frame(self, cypher: str, parameters: Parameters = None) -> "pl.DataFrame":
+        """The result of a read-only query whose columns are strings, numbers or lists of them."""
+
+    @abstractmethod
+    def additions(self) -> list[str]:
+        """Name what users have added to graphkit's graph."""
+
+    @abstractmethod
+    def clear(self, *, discard_additions: bool = False) -> None:
+        """Remove the workspace's rows. Neo4j keeps the inventory, and is then free for another workspace."""
+
+    @abstractmethod
+    def close(self) -> None: ...
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *exception: object) -> None:
+        self.close()
+
+
+def contents_of(inventory: Path, tables: dict[str, list[Path]]) -> Contents:
+    """Digests that change when a table does. No file is read, so checking that a graph is current is free."""
+    contents = {}
+    for table in TABLES:
+        paths = tables.get(table, [])
+        if table == "Synset":
+            paths = paths + tables.get("IS_A", [])  # for its ancestors
+        given = storage.digest(FORMAT, inventory.name) if table in INVENTORY_TABLES else ""
+        contents[table] = [given, storage.digest(FORMAT, [path.parts[-2:] for path in paths])]
+    return contents
+
+
+def check_format(found: int, where: object) -> None:
+    if found > FORMAT:
+        raise StoreError(
+            f"The graph at {where} has format {found}, and this graphkit reads {FORMAT}. Upgrade graphkit."
+        )
+
+
+def would_drop(additions: list[str]) -> StoreError:
+    shown = additions[:20] + ([f"and {len(additions) - 20:,} more"] if len(additions) > 20 else [])
+    listing = "".join(f"\n  {addition}" for addition in shown)
+    return StoreError(
+        f"This change would drop what was added to the graph in Cypher:{listing}\n"
+        "Remove or move those with `graphkit query --write`, or give --discard-additions to drop them."
+    )

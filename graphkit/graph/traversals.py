@@ -1,0 +1,89 @@
+"""The main job's questions to the graph. Each is a file in `cypher/`; this module only batches and sorts."""
+
+from collections.abc import Iterator
+from typing import TYPE_CHECKING, Any
+
+from graphkit.graph.queries import cypher
+from graphkit.graph.store import Store
+from graphkit.words import split_word_id
+
+if TYPE_CHECKING:
+    import polars as pl
+
+
+def target_sets(store: Store, sources: list[str] | None = None) -> "pl.DataFrame":
+    """`source`, `target`, `count`: the English words aligned to each source word, over all corpora."""
+    import polars as pl
+
+    if sources is None:
+        found = store.frame(cypher("target_sets"))
+    elif sources:
+        found = store.frame(cypher("target_sets_of"), {"sources": sorted(set(sources))})
+    schema = pl.Schema({"source": pl.String, "target": pl.String, "count": pl.Int64})
+    return schema.to_frame() if sources == [] else found.cast(schema).sort("source", "target")
+
+
+def most_informative_subsumers(store: Store, groups: "pl.DataFrame", min_ic: float = 0) -> "pl.DataFrame":
+    """`word`, `other`, `synset`, `subsumer`, `ic`, for each ordered pair of words that share a `group`.
+
+    `subsumer` is the most informative synset at or above both `synset`, a sense of `word`, and any sense
+    of `other`. Resnik's subsumer of the pair is the best of the pair's rows.
+    """
+    import polars as pl
+
+    schema = pl.Schema(
+        {**dict.fromkeys(["word", "other", "synset", "subsumer"], pl.String), "ic": pl.Float64}
+    )
+    return _over_groups(store, "most_informative_subsumers", groups, schema, min_ic=float(min_ic))
+
+
+def neighbours(store: Store, groups: "pl.DataFrame") -> "pl.DataFrame":
+    """`word`, `other`, `synset`, `relation`: senses of `word` that a word of its `group` shares or adjoins.
+
+    `relation` is "synonym"; "hypernym" or "hyponym", for what the sense of `other` is to `synset`; or the
+    type of a RELATED edge in either direction.
+    """
+    import polars as pl
+
+    schema = pl.Schema(dict.fromkeys(["word", "other", "synset", "relation"], pl.String))
+    return _over_groups(store, "neighbours", groups, schema)
+
+
+def subsumer_paths(store: Store, first: str, second: str) -> list[dict]:
+    """The most informative subsumers of two English word ids: `id`, `name`, `gloss` and `ic`.
+
+    `first_path` and `second_path` name the synsets from a sense of each word up to the subsumer.
+    """
+    (_, one, pos), (_, two, other_pos) = split_word_id(first), split_word_id(second)
+    rows = (
+        store.query(cypher("subsumer"), {"first": one, "second": two, "pos": pos}) if pos == other_pos else []
+    )
+    found: dict[str, dict] = {}
+    for row in sorted(rows, key=lambda row: (row["id"], row["path"])):
+        subsumer = found.setdefault(row["id"], {key: row[key] for key in ("id", "name", "gloss", "ic")})
+        for side, lemma in (("first_path", one), ("second_path", two)):
+            if row["word"] == lemma:
+                subsumer.setdefault(side, row["path"])
+    return list(found.values())
+
+
+def _over_groups(
+    store: Store, name: str, groups: "pl.DataFrame", schema: "pl.Schema", **parameters: Any
+) -> "pl.DataFrame":
+    import polars as pl
+
+    found = [schema.to_frame()]
+    for words in _batches(groups, store.batch_rows):
+        found.append(store.frame(cypher(name), {"words": words, **parameters}).cast(schema))
+    return pl.concat(found).unique().sort(schema.names())
+
+
+def _batches(groups: "pl.DataFrame", size: int) -> Iterator[list[dict]]:
+    """Whole, distinct groups of two or more words, as `{word, groups}`, so that a word is read once."""
+    import polars as pl
+
+    sets = groups.group_by("group").agg(pl.col("word").unique().sort()).select("word")
+    sets = sets.filter(pl.col("word").list.len() > 1).unique().sort("word")
+    sets = sets.with_columns(batch=pl.col("word").list.len().cum_sum() // size).with_row_index("groups")
+    for batch in sets.partition_by("batch"):
+        yield batch.explode("word").group_by("word", maintain_order=True).agg("groups").to_dicts()
