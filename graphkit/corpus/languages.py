@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Sequence
-from functools import cache
+from functools import cache, lru_cache
 
 import langcodes
 
@@ -19,12 +19,13 @@ NOT_LANGUAGES = re.compile(
     "all|aln|bak|big|bin|bpe|dat|dev|doc|eval|hyp|ids|idx|inp|key|log|low|mix|new|num|old|org|out|pdf|pos|raw|ref|"
     "row|rtf|seg|set|sgm|spm|src|srt|sub|tag|tar|tgt|tmp|tok|trg|trn|tst|url|val|label"
 )
+STAGES = ("clean", "detok", "devtest", "norm", "test", "train", "true", "valid")
 HEADING_WORDS = re.compile(
     r"(?<![a-z])(source|target|src|tgt|trg|text|sentence|segment|string|translation|original|reference)s?(?![a-z])"
 )
 
 
-@cache
+@lru_cache(4096)
 def _tag(code: str) -> str | None:
     code = code.strip().replace("@latin", "-Latn").replace("@cyrillic", "-Cyrl")
     if not re.fullmatch(r"[a-zA-Z]{2,3}([-_][a-zA-Z0-9]{1,8}){0,5}", code) or not langcodes.tag_is_valid(
@@ -61,7 +62,7 @@ def language_tag(name: str) -> str:
     raise InputError(f"{name!r} is no language code. Give an ISO 639 code, such as es, swa or pt-BR.")
 
 
-@cache
+@lru_cache(4096)
 def declared_language(name: str) -> str | None:
     """The language that a file declares. Translation tools add a region unasked, so `fr-FR` is `fr`."""
     tag = _language(name) or _tag(re.split(r"[-_.@]", name)[0])
@@ -77,6 +78,7 @@ def is_common(tag: str | None) -> bool:
     return tag is not None and len(base_language(tag)) == 2
 
 
+@lru_cache(4096)
 def heading_language(heading: str) -> str | None:
     """A column's language: `es`, `spa_Latn`, `Spanish`, `text_es`, `Spanish (Mexico)`, `Español (es)`."""
     if len(heading) > 60:
@@ -106,10 +108,12 @@ def split_name(file_name: str, target: str = "en") -> tuple[str, str | None]:
 
 
 def _split_language(stem: str, target: str) -> tuple[str, str | None]:
+    if (treebank := re.fullmatch(r"([a-z]{2,3})_(\w+-ud-\w+)", stem)) and (lang := _tag(treebank[1])):
+        return treebank[2], lang  # as Universal Dependencies names them: en_pud-ud-test
     parts = stem.split(".")
     for place in reversed(range(len(parts))):
         part = parts[place]
-        if NOT_LANGUAGES.fullmatch(part.lower()) or part in ("clean", "detok", "true", "norm"):
+        if NOT_LANGUAGES.fullmatch(part.lower()) or part in STAGES:
             continue  # train.en.tok
         if pair_in_name(part, target):
             break

@@ -11,8 +11,8 @@ XML_DEPTH = 200
 # Characters that one XML entity stands for. It may not name another entity.
 XML_ENTITY = 1_000
 # Past its first FREE_BYTES, an archive may grow to EXPANSION times its size. Text grows 3 to 30 times.
-EXPANSION = 200
-FREE_BYTES = 32 << 20
+EXPANSION = 500
+FREE_BYTES = 16 << 20
 # Languages in one file.
 LANGUAGES = 500
 

@@ -20,7 +20,7 @@ from graphkit.corpus.formats.shards import ShardWriter, Text
 from graphkit.corpus.formats.source import Skipped, Source
 from graphkit.corpus.languages import language_tag, settle
 from graphkit.errors import InputError
-from graphkit.storage import remove, shard_path
+from graphkit.storage import digest, remove, shard_path
 from graphkit.words import base_language
 
 __all__ = ["Reading", "Text", "read_corpus", "read_text"]
@@ -72,9 +72,9 @@ def read_text(source: Path, folder: Path, lang: str | None = None, encoding: str
         file = Source(source, None, (), encoding, "en", skipped)
         tag = language_tag(lang) if lang else settle([file.lang], (), [str(file)])[0]
         kind = find_format(file, alone=False)
-        if kind not in (*LINE_PARALLEL, "pipes") and not has_suffix(file, "txt"):
+        if kind not in LINE_PARALLEL:
             raise InputError(f"{file} is not text in one language. Give plain text or CoNLL-U.")
-        writer = _write(file, kind, folder / f"text-{tag}")
+        writer = _write(file, kind, folder / f"text-{digest(source.absolute())}")
         return writer.finish(writer.seen, file.name, tag, source, file.encoding)
 
 

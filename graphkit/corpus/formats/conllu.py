@@ -8,7 +8,6 @@ from graphkit.corpus.formats.shards import TOO_LONG, ShardWriter, cleaned
 from graphkit.corpus.formats.source import Source
 
 COLUMNS = ["id", "form", "lemma", "upos", "xpos", "feats", "head", "deprel", "deps", "misc"]
-SPACES_BUT_TABS = r"[\s\p{Cc}--[\t]]{2,}|[\s\p{Cc}--[\t\x20]]"
 LINE, SENTENCE = pl.col("line"), pl.col("sentence")
 
 
@@ -54,7 +53,7 @@ def _write_sentences(source: Source, writer: ShardWriter, lines: list[str], numb
         stated=pl.col("stated").drop_nulls().first(),
         rebuilt=(form + gap).str.join(""),
     )
-    sentences = sentences.with_columns(text=cleaned(pl.coalesce("stated", "rebuilt")))
+    sentences = sentences.with_columns(text=cleaned(sentences["stated"].fill_null(sentences["rebuilt"])))
     long = pl.max_horizontal(pl.col("text", "rebuilt").str.len_chars()) > limits.SENTENCE
     for start in sentences.filter(long)["number"]:
         source.skip(f"line {start}", TOO_LONG)
@@ -75,8 +74,7 @@ def _write_sentences(source: Source, writer: ShardWriter, lines: list[str], numb
 
 def _parse(lines: list[str], number: int, first: int) -> pl.DataFrame:
     """A row for each line that is not blank, with its sentence, its fields, and the words before it."""
-    table = pl.DataFrame({"line": lines}).with_row_index("number", number).lazy()
-    table = table.with_columns(cleaned(LINE, SPACES_BUT_TABS).str.replace_all(r" \t ?|\t ", "\t"))
+    table = cleaned(pl.Series("line", lines), tabs=True).to_frame().with_row_index("number", number).lazy()
     table = table.with_columns(block=(LINE == "").cum_sum(), comment=LINE.str.starts_with("#")).filter(
         LINE != ""
     )

@@ -21,11 +21,11 @@ STARTS = {
     "tmx": PROLOG + r"<(\w+:)?tmx\b",
     "xliff": PROLOG + r"<(\w+:)?xliff\b",
     "po": r'\A(\s*#.*\n)*+\s*msg(id|ctxt) +"',
-    "jsonl": r'\A\s*\{\s*"[^"\n]*"\s*:',
+    "jsonl": r'\A[\s\[]*\{\s*"[^"\n]*"\s*:',
 }
 # Files that come with corpora, and are none.
 OTHER_THINGS = {
-    r"\A# Sentence pair \(\d+\)": "GIZA++ alignments. Give it with --alignments, beside the texts themselves",
+    r"\A#.*\n.*\nNULL \(\{": "GIZA++ alignments. Give it with --alignments, beside the texts themselves",
     r"\A(\S+( \S+%\d:\S+)+\s*\n){3}": "sense keys, and no sentences. Give a parallel corpus",
     r"\A[^\0]{1,100}\0(?s:.){150,260}ustar": "a tar archive. Unpack it, and give the files in it",
     PROLOG + "<!(ELEMENT|ENTITY)": "a DTD, and no sentences. Give a parallel corpus",
@@ -41,20 +41,23 @@ def has_suffix(source: Source, suffixes: str) -> bool:
 
 def find_format(source: Source, alone: bool) -> str:
     """A key of SUFFIXES, "pipes" or "plain". A file that is `alone` has to hold all its languages itself."""
+    if not has_suffix(source, SUFFIXES["xlsx"]) and not source.head:
+        raise InputError(f"{source} is empty. Check that it is the right file.")
     for kind, suffixes in SUFFIXES.items():
         if has_suffix(source, suffixes):
             return kind
+    if source.lang and not alone and not has_suffix(source, "xml"):
+        return (
+            "conllu" if re.match(STARTS["conllu"], source.head) else "plain"
+        )  # whatever its sentences look like
     for kind, start in STARTS.items():
         if re.match(start, source.head):
             return kind
     for start, thing in OTHER_THINGS.items():
         if re.match(start, source.head):
             raise InputError(f"{source} holds {thing}.")
-    if alone or not source.lang:
-        lines = [line for line in source.head.split("\n") if line.strip()]
-        for kind, separator in (("pipes", "|||"), ("delimited", "\t")):
-            if 2 * sum(separator in line for line in lines) > len(lines):
-                return kind
-        if has_suffix(source, "tsv|tab") and alone:
-            return "delimited"
-    return "plain"
+    lines = [line for line in source.head.split("\n") if line.strip()]
+    for kind, separator in (("pipes", "|||"), ("delimited", "\t")):
+        if 2 * sum(separator in line for line in lines) > len(lines):
+            return kind
+    return "delimited" if alone and has_suffix(source, "tsv|tab") else "plain"

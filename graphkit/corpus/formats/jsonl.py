@@ -6,10 +6,13 @@ from collections.abc import Iterator
 from itertools import islice
 
 from graphkit.corpus import limits
+from graphkit.corpus.decoding import BLOCK
 from graphkit.corpus.formats.source import Row, Source
 from graphkit.corpus.formats.table import SAMPLE, column_languages
 from graphkit.corpus.languages import heading_language, is_common
 
+# What may stand between objects: an array's punctuation, comments and Markdown fences.
+BETWEEN = re.compile(r"(?:[\s,\[\]\ufeff]++|(?:#|//|```).*+)*+")
 LONE_SURROGATE = re.compile(r"[\ud800-\udfff]")  # half of an emoji, which JSON can spell and Unicode cannot
 
 
@@ -28,17 +31,34 @@ def rows(source: Source) -> Iterator[Row]:
         yield place, [(lang, text) for key, text in texts.items() if (lang := langs[key])]
 
 
+def _objects(source: Source) -> Iterator[tuple[int, dict]]:
+    """Each object and its line. They may also be indented, or stand in one array."""
+    decoder = json.JSONDecoder(strict=False, parse_int=str, parse_float=str)
+    with source.open() as stream:
+        text, at, line = "", 0, 1
+        while True:
+            start = BETWEEN.match(text, at).end()  # type: ignore[union-attr]
+            try:
+                record, end = decoder.raw_decode(text, start)
+            except (ValueError, RecursionError):
+                if len(text) - at <= limits.LINE and (block := stream.read(BLOCK)):
+                    text, at = text[at:] + block, 0
+                    continue
+                if start == len(text) <= at + limits.LINE:
+                    return
+                record = None
+            line += text.count("\n", at, start)
+            if not isinstance(record, dict):
+                form = '{"translation": {"en": "...", "fr": "..."}}'
+                raise source.error(
+                    line, f"expected a whole object like {form}, within {limits.LINE:,} characters."
+                )
+            yield line, record
+            line, at = line + text.count("\n", start, end), end
+
+
 def _records(source: Source, quiet: bool = False) -> Iterator[tuple[str, dict[str, str]]]:
-    for number, line in enumerate(source.lines(), 1):
-        if not (line := line.lstrip("\ufeff").strip()):
-            continue
-        try:
-            record = json.loads(line, strict=False, parse_int=str, parse_float=str)
-        except (ValueError, RecursionError):
-            record = None
-        if not isinstance(record, dict):
-            example = '{"translation": {"en": "...", "fr": "..."}}'
-            raise source.error(number, f"JSON Lines needs one whole object on each line, such as {example}.")
+    for number, record in _objects(source):
         texts = record["translation"] if isinstance(record.get("translation"), dict) else record
         found = {}
         for key, text in _unzipped(texts):

@@ -12,9 +12,10 @@ from graphkit import tables
 from graphkit.corpus import limits
 from graphkit.storage import shard_path, write_table
 
-# Soft hyphens, byte-order marks, direction marks and the like. Not the joiners, which Persian spelling needs.
-INVISIBLE = r"[\u00ad\u061c\u200b\u200e\u200f\u202a-\u202e\u2060-\u2064\u2066-\u2069\ufeff\ufffe\uffff]"
-SPACES = r"[\s\p{Cc}]{2,}|[\s\p{Cc}--[\x20]]"
+# A terminal's colour codes, soft hyphens, byte-order marks, direction marks and the like.
+# Not the joiners, which Persian spelling needs.
+INVISIBLE = r"\x1b\[[0-9;]*m|[\xad\u061c\u200b\u200e\u200f\u202a-\u202e\u2060-\u2069\ufeff\ufffe\uffff]"
+SAFE = r"\x20-\x7e\xa1-\xac\xae-\u02ff\u2010-\u2027"  # Latin letters and punctuation, which need no cleaning
 TOO_LONG = f"a sentence of more than {limits.SENTENCE:,} characters"
 
 
@@ -33,19 +34,22 @@ class Text:
     digest: str  # of the cleaned content, however it was saved
 
 
-def cleaned(text: pl.Expr, spaces: str = SPACES) -> pl.Expr:
-    """Composed accents, single plain spaces, and nothing invisible."""
-    return (
-        text.str.replace_all(INVISIBLE, "")
-        .str.replace_all(spaces, " ")
-        .str.strip_chars()
-        .str.normalize("NFC")
-    )
+def cleaned(texts: pl.Series, tabs: bool = False) -> pl.Series:
+    """Composed accents, single plain spaces, and nothing invisible. With `tabs`, tabs stay."""
+    tab = r"\t" if tabs else ""
+    space = r"[\s\p{Cc}--[\t]]" if tabs else r"[\s\p{Cc}]"
+    # Most text has nothing to clean, and finding that out is much quicker than cleaning.
+    dirty = texts.str.contains(rf"[^{SAFE}{tab}]| [ \t]|\t |^[ \t]|[ \t]$").arg_true()
+    if dirty.is_empty():
+        return texts
+    text = pl.first().str.replace_all(INVISIBLE, "").str.replace_all(rf"{space}{{2,}}|[{space}--\x20]", " ")
+    text = text.str.replace_all(r" \t ?|\t ", "\t").str.strip_chars().str.normalize("NFC")
+    return texts.scatter(dirty, texts.gather(dirty).to_frame().select(text).to_series())
 
 
 def clean_sentences(texts: list[str], too_long: Callable[[int], None]) -> pl.Series:
     """Clean each text. One that is past the limit is left empty, and its index is reported."""
-    sentences = pl.select(cleaned(pl.lit(pl.Series("text", texts, pl.String)))).to_series()
+    sentences = cleaned(pl.Series("text", texts, pl.String))
     for index in (sentences.str.len_chars() > limits.SENTENCE).arg_true():
         too_long(index)
         sentences[index] = ""

@@ -62,11 +62,13 @@ def _is_role(cell: str) -> bool:
 def _header(source: Source, sample: list[Cells]) -> int | None:
     if (index := named_header(source, sample)) is not None:
         return index
-    for index, (_, cells) in enumerate(sample[:TITLES]):
-        named = {lang for cell in cells[: limits.LANGUAGES] if is_common(lang := heading_language(cell))}
-        if sum(map(_is_role, cells)) > 1 or (index == 0 and (len(named) > 1 or source.target in named)):
-            return index
-    return None
+    # Any other header is the first row with two cells: `source, target` or `French, German`.
+    index = next(
+        (n for n, (_, cells) in enumerate(sample) if sum(bool(cell.strip()) for cell in cells) > 1), 0
+    )
+    cells = set(sample[index][1][: limits.LANGUAGES])
+    named = {lang for cell in cells if is_common(lang := heading_language(cell))}
+    return index if sum(map(_is_role, cells)) > 1 or len(named) > 1 or source.target in named else None
 
 
 def column_languages(source: Source, headings: Sequence[str], sample: list[Cells]) -> dict[int, str]:
@@ -144,10 +146,8 @@ def table_rows(source: Source, rows: Iterator[Cells]) -> Iterator[Row]:
         for place, _ in sample[:header]:
             source.skip(place, "a row above the header")
         headings, sample = sample[header][1], sample[header + 1 :]
-    if len(headings) > limits.LANGUAGES:
-        headings = headings[
-            : max(n for n, heading in enumerate(["-", *headings]) if heading.strip() or not n)
-        ]
+    while len(headings) > limits.LANGUAGES and not headings[-1]:  # a spreadsheet's cells with only a style
+        headings.pop()
     if len(headings) > limits.LANGUAGES:
         raise InputError(f"{source} has more than {limits.LANGUAGES} columns. Keep the ones that you need.")
     langs = column_languages(source, headings, sample).items()
@@ -163,7 +163,9 @@ def table_rows(source: Source, rows: Iterator[Cells]) -> Iterator[Row]:
 
 def _without_blanks(source: Source, rows: Iterator[Cells]) -> Iterator[Cells]:
     for place, cells in rows:
-        if has_text(cells):
-            yield place, cells
-        else:
+        if not has_text(cells):
             source.skip(place, "a blank row")
+        elif len(cells) == 1 and re.fullmatch(r"```\w*\s*", cells[0]):
+            source.skip(place, "a Markdown fence")
+        else:
+            yield place, cells
