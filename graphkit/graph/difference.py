@@ -11,9 +11,8 @@ from typing import NamedTuple
 
 import polars as pl
 
-from graphkit.errors import StoreError
 from graphkit.graph import rows
-from graphkit.graph.schema import PARTS, STAMP, TABLES, Part, any_row
+from graphkit.graph.schema import PARTS, STAMP, Part, any_row
 from graphkit.graph.store import Contents, Parameters, would_drop
 from graphkit.progress import note
 
@@ -28,7 +27,8 @@ class Writer(ABC):
     def frame(self, cypher: str, parameters: Parameters = None) -> pl.DataFrame: ...
 
     @abstractmethod
-    def insert(self, part: Part, new: pl.DataFrame) -> None: ...
+    def insert(self, part: Part, new: pl.DataFrame) -> None:
+        """Add rows. An edge whose end is missing is a StoreError."""
 
     @abstractmethod
     def update(self, part: Part, changed: pl.DataFrame) -> None:
@@ -49,7 +49,6 @@ class Change(NamedTuple):
     new: pl.DataFrame
     changed: pl.DataFrame
     gone: pl.DataFrame
-    total: int  # how many rows the scope should hold afterwards
 
 
 def plan(
@@ -80,7 +79,7 @@ def compare(writer: Writer, part: Part, wanted: pl.DataFrame, whole: bool) -> Ch
     new = both.filter(pl.col("stored").is_null()).drop("stored", "handle")
     changed = both.filter(pl.col("stored") != pl.col(STAMP)).drop("stored")
     gone = stored.join(wanted, on=key, how="anti").sort(key)
-    return Change(part, scope, new, changed, gone, wanted.height)
+    return Change(part, scope, new, changed, gone)
 
 
 def apply(
@@ -98,35 +97,22 @@ def apply(
             raise would_drop(sorted(set(lost)))
         spared = {part: kept for part, kept in spared.items() if part.is_edge}
     begin()
-    for part, _, _, _, gone, _ in reversed(changes):  # edges before their nodes
+    for part, _, _, _, gone in reversed(changes):  # edges before their nodes
         key = list(part.key)
         kept = gone.join(spared.get(part, gone.clear()), on=key, how="semi")
         _retire(writer, part, kept.filter(pl.col("stored") != 0).drop("stored"), interim)
         if gone.height > kept.height:
             writer.delete(part, gone.join(kept, on=key, how="anti").drop("stored"))
-    for part, _, new, changed, _, _ in changes:
+    for part, _, new, changed, _ in changes:
         if changed.height:
             writer.update(part, changed)
         if new.height:
             writer.insert(part, new)
 
 
-def verify(writer: Writer, changes: list[Change]) -> None:
-    """Never take a graph for complete that is not: Neo4j passes over an edge whose end is missing."""
-    for change in changes:
-        if change.new.height:
-            query = f"MATCH {change.part.pattern} WHERE {change.scope} AND x.{STAMP} <> 0 RETURN count(*)"
-            if (found := writer.frame(query).item()) != change.total:
-                raise StoreError(
-                    f"The graph holds {found:,} {change.part.table} rows, and should hold {change.total:,}. "
-                    "If something else was writing to it, run the command again."
-                )
-
-
-def own_counts(writer: Writer) -> dict[str, int]:
-    """How many current rows each table has. A later count that differs means that some were deleted."""
-    query = f"MATCH {{}} WHERE x.{STAMP} <> 0 RETURN count(*)"
-    return {table: writer.frame(query.format(any_row(table))).item() for table in TABLES}
+def own_count(writer: Writer, table: str) -> int:
+    """How many current rows a table has. A later count that differs means that some were deleted."""
+    return writer.frame(f"MATCH {any_row(table)} WHERE x.{STAMP} <> 0 RETURN count(*)").item()
 
 
 def additions(writer: Writer) -> list[str]:
@@ -153,7 +139,7 @@ def _additions(writer: Writer, part: Part, scope: str, edges: str = f"r.{STAMP} 
 def _spared(writer: Writer, changes: list[Change]) -> dict[Part, pl.DataFrame]:
     """The unwanted rows that bear additions. An edge that is spared holds on to its two nodes."""
     spared: dict[Part, pl.DataFrame] = {}
-    for part, scope, _, _, gone, _ in reversed(changes):
+    for part, scope, _, _, gone in reversed(changes):
         if gone.height:
             found = [_additions(writer, part, scope, f"r.{STAMP} IS NULL OR r.{STAMP} = 0")]
             for edge, kept in spared.items():

@@ -18,9 +18,9 @@ import ladybug
 from graphkit import storage
 from graphkit.errors import StoreError
 from graphkit.graph.ladybug_file import LadybugFile
-from graphkit.graph.schema import FORMAT
+from graphkit.graph.schema import FORMAT, INVENTORY_TABLES, TABLES
 from graphkit.graph.store import Parameters, Store, check_format, contents_of, would_drop
-from graphkit.progress import note
+from graphkit.progress import note, track
 
 if TYPE_CHECKING:
     import polars as pl
@@ -64,24 +64,23 @@ class EmbeddedStore(Store):
             with self._rewritten(start, state) as writer:
                 changes = difference.plan(writer, inventory, tables, held, wanted)
                 difference.apply(writer, changes, discard_additions, interim)
-                difference.verify(writer, changes)
                 state.update(contents=wanted, additions=state.get("additions") and writer.additions())
 
     def query(self, cypher: str, parameters: Parameters = None, *, write: bool = False) -> list[dict]:
         if not write:
             return self._reader().query(cypher, parameters)
-        from graphkit.graph.difference import own_counts
+        from graphkit.graph.difference import own_count
 
         with self._locked():
             state = self._checked_state()
             if not state:
                 raise self._missing()
             with self._rewritten(self.file, state) as writer:
-                before = own_counts(writer)
+                before = {table: own_count(writer, table) for table in TABLES}
                 result = writer.query(cypher, parameters)
                 writer.create_tables()  # in case one was dropped
-                for table, count in own_counts(writer).items():
-                    if count != before[table]:
+                for table, count in before.items():
+                    if count != own_count(writer, table):
                         state["contents"].pop(table, None)  # so that the next sync puts the rows back
                 state["additions"] = writer.additions()
         return result
@@ -214,8 +213,6 @@ def _template(inventory: Path) -> Path:
     """A graph of the inventory alone, built once for all workspaces."""
     from graphkit.graph.ladybug_writer import LadybugWriter
     from graphkit.graph.rows import wanted_rows
-    from graphkit.graph.schema import INVENTORY_TABLES, TABLES
-    from graphkit.progress import track
 
     def build(folder: Path) -> None:
         with closing(LadybugWriter(folder / FILE)) as writer:

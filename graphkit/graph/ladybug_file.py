@@ -11,7 +11,7 @@ import ladybug
 
 from graphkit.errors import StoreError
 from graphkit.graph import values
-from graphkit.graph.store import Parameters
+from graphkit.graph.store import Parameters, read_only
 
 if TYPE_CHECKING:
     import polars as pl
@@ -58,10 +58,6 @@ class LadybugFile:
             k: v[:1] if isinstance(v, list) and len(v) > 100 else v for k, v in (parameters or {}).items()
         }
         return self.connection.execute(ladybug.PreparedStatement(self.connection, cypher, sample), parameters)
-
-
-def read_only() -> StoreError:
-    return StoreError("That is not a read-only query. To change the graph, give --write.")
 
 
 @contextmanager

@@ -60,7 +60,7 @@ def run_saved(store: Store, name: str, /, **given: Any) -> list[dict]:
 
 def browser_hint(store: Store, word: str) -> str | None:
     """Where to see the source word with this id in Neo4j Browser, and a query to paste there."""
-    if not store.browser:
+    if not (address := store.browser()):
         return None
     lang, lemma, _ = split_word_id(word)
     query = " ".join(
@@ -69,7 +69,7 @@ def browser_hint(store: Store, word: str) -> str | None:
     literals = {"word": lemma, "lang": lang}
     # A JSON string is a Cypher string.
     query = re.sub(r"\$(\w+)", lambda found: json.dumps(literals[found[1]], ensure_ascii=False), query)
-    return f"Open Neo4j Browser at {store.browser} and paste:\n{query}"
+    return f"Open Neo4j Browser at {address} and paste:\n{query}"
 
 
 def _describe(name: str) -> SavedQuery:

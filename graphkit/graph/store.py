@@ -19,7 +19,6 @@ class Store(ABC):
     """A graph that is kept equal to a workspace's tables, and answers Cypher."""
 
     batch_rows: int  # how many words of word groups one query may take
-    browser: str | None = None  # the address of Neo4j Browser
 
     @abstractmethod
     def sync(
@@ -57,6 +56,10 @@ class Store(ABC):
     @abstractmethod
     def close(self) -> None: ...
 
+    def browser(self) -> str | None:
+        """The address of Neo4j Browser, where there is one."""
+        return None
+
     def __enter__(self) -> Self:
         return self
 
@@ -81,6 +84,10 @@ def check_format(found: int, where: object) -> None:
         raise StoreError(
             f"The graph at {where} has format {found}, and this graphkit reads {FORMAT}. Upgrade graphkit."
         )
+
+
+def read_only() -> StoreError:
+    return StoreError("That is not a read-only query. To change the graph, give --write.")
 
 
 def would_drop(additions: list[str]) -> StoreError:

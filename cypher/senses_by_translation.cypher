@@ -1,0 +1,13 @@
+// Which senses of an English word each translation takes, how often, and in which corpus.
+// $word (lemma): an English word
+// $lang (text, default ""): only translations into this language
+MATCH (target:TargetWord {lemma: $word})<-[aligned:ALIGNED_TO]-(source:SourceWord)
+WHERE aligned.graphkit <> 0 AND $lang IN ['', source.lang] AND size(aligned.senses) > 0
+// The stores count list places alike only from the end.
+UNWIND range(1, size(aligned.senses)) AS place
+WITH source.id AS translation, aligned.corpus AS corpus,
+     aligned.senses[-place] AS synset, aligned.sense_counts[-place] AS count
+MATCH (sense:Synset {id: synset})
+WHERE sense.graphkit <> 0
+RETURN translation, corpus, synset, sense.name AS name, count, sense.gloss AS gloss
+ORDER BY count DESC, translation, corpus, synset

@@ -1,0 +1,150 @@
+"""A connection to a Neo4j server, whose failures are clear messages and whose results are plain values."""
+
+import getpass
+import os
+import sys
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from functools import cache
+from typing import TYPE_CHECKING, Any, TypeVar
+
+import neo4j
+from neo4j import exceptions
+
+from graphkit.errors import InputError, StoreError
+from graphkit.graph import values
+from graphkit.graph.store import Parameters, read_only
+
+if TYPE_CHECKING:
+    import polars as pl
+
+T = TypeVar("T")
+
+CONNECT_SECONDS = 4
+RETRY_SECONDS = 60  # long enough for a server to restart
+
+
+class Neo4jConnection:
+    def __init__(self, uri: str, database: str | None) -> None:
+        if "@" in uri or "?" in uri or not uri.startswith(("bolt", "neo4j")) or "://" not in uri:
+            # The URI is not repeated: it may hold a password.
+            raise InputError(
+                "--neo4j takes an address such as bolt://localhost:7687, with no user name or password in it. "
+                "Those come from NEO4J_USERNAME and NEO4J_PASSWORD."
+            )
+        self.uri, self.database = uri, database
+        self.user = os.environ.get("NEO4J_USERNAME") or "neo4j"
+        password = os.environ.get("NEO4J_PASSWORD") or _ask_password(self.user, uri)
+        try:
+            self.driver = neo4j.GraphDatabase.driver(
+                uri,
+                auth=(self.user, password) if password else None,
+                connection_timeout=CONNECT_SECONDS,
+                connection_acquisition_timeout=2 * CONNECT_SECONDS,
+                max_transaction_retry_time=RETRY_SECONDS,
+                notifications_min_severity="OFF",
+                telemetry_disabled=True,
+            )
+        except (exceptions.ConfigurationError, ValueError) as error:
+            raise InputError("--neo4j takes an address such as bolt://localhost:7687.") from error
+        try:
+            self.run_once("RETURN 1", write=False)  # a server that is down must not be retried for a minute
+        except StoreError:
+            self.close()
+            raise
+
+    def query(self, cypher: str, parameters: Parameters = None) -> list[dict]:
+        return self.transaction(lambda tx: _rows(tx.run(cypher, parameters)))
+
+    def frame(self, cypher: str, parameters: Parameters = None) -> "pl.DataFrame":
+        import polars as pl
+
+        def read(tx: neo4j.ManagedTransaction) -> pl.DataFrame:
+            result = tx.run(cypher, parameters)
+            names = list(result.keys())
+            columns = list(zip(*map(tuple.__iter__, result), strict=True)) or [()] * len(names)
+            return pl.DataFrame([pl.Series(*pair, strict=False) for pair in zip(names, columns, strict=True)])
+
+        return self.transaction(read)
+
+    def run_once(self, cypher: str, parameters: Parameters = None, *, write: bool) -> list[dict]:
+        """Without retries, which could apply a user's change twice."""
+        with self._session(write) as session:
+            return _rows(session.run(cypher, parameters))
+
+    def transaction(self, work: Callable[[neo4j.ManagedTransaction], T], write: bool = False) -> T:
+        """With the driver's retries. In a read transaction the server refuses every write."""
+
+        def attempt(tx: neo4j.ManagedTransaction) -> T:
+            try:
+                return work(tx)
+            except exceptions.TransientError as error:
+                if "Memory" in str(error.code):  # which no retry cures
+                    raise StoreError(f"Neo4j ran out of memory: {error.message}") from error
+                raise
+
+        with self._session(write) as session:
+            return session.execute_write(attempt) if write else session.execute_read(attempt)
+
+    def close(self) -> None:
+        self.driver.close()
+
+    @contextmanager
+    def _session(self, write: bool) -> Iterator[neo4j.Session]:
+        try:
+            with self.driver.session(
+                database=self.database,
+                default_access_mode=neo4j.WRITE_ACCESS if write else neo4j.READ_ACCESS,
+                bookmark_manager=self.driver.execute_query_bookmark_manager,  # a cluster's readers may lag
+                fetch_size=-1,
+            ) as session:
+                yield session
+        except exceptions.Neo4jError as error:
+            raise self._refusal(error) from error
+        except (exceptions.DriverError, OSError, ValueError) as error:
+            raise StoreError(
+                f"No Neo4j server answers at {self.uri}. Start it, or check the address and its Bolt port. "
+                "The same command then carries on."
+            ) from error
+        except (TypeError, OverflowError) as error:
+            raise InputError(f"Neo4j cannot take that parameter: {error}") from error
+
+    def _refusal(self, error: exceptions.Neo4jError) -> StoreError:
+        code = str(error.code)
+        if code.endswith(("Unauthorized", "AuthenticationRateLimit")):
+            _ask_password.cache_clear()
+            return StoreError(
+                f"Neo4j at {self.uri} refused the password for the user {self.user!r}. "
+                "Set NEO4J_PASSWORD, and NEO4J_USERNAME if that differs."
+            )
+        if code.endswith("DatabaseNotFound"):
+            return StoreError(
+                f"Neo4j at {self.uri} has no database {self.database!r}. "
+                "Check --database; the Community edition has only 'neo4j'."
+            )
+        return read_only() if code.endswith("AccessMode") else StoreError(f"Neo4j refused: {error.message}")
+
+
+@cache
+def _ask_password(user: str, uri: str) -> str:
+    """Once for each process. Away from a terminal there is none, which suits a server that asks for none."""
+    return getpass.getpass(f"Password for {user} at {uri}: ") if sys.stdin and sys.stdin.isatty() else ""
+
+
+def _rows(result: neo4j.Result) -> list[dict]:
+    return [{name: _plain(value) for name, value in record.items()} for record in result]
+
+
+def _plain(value: Any) -> Any:
+    if isinstance(value, list):
+        return [_plain(item) for item in value]
+    if isinstance(value, dict):
+        return {key: _plain(item) for key, item in value.items()}
+    if isinstance(value, neo4j.graph.Node):
+        return values.node(value.labels, _plain(dict(value)))
+    if isinstance(value, neo4j.graph.Relationship):
+        return values.edge(value.type, _plain(dict(value)))
+    if isinstance(value, neo4j.graph.Path):
+        forward = [edge.start_node == node for node, edge in zip(value.nodes, value, strict=False)]
+        return values.path(_plain(list(value.nodes)), _plain(list(value)), forward)
+    return value.to_native() if hasattr(value, "to_native") else value  # dates and times
