@@ -1,4 +1,4 @@
-"""Count the pairs in every sample of `data/formats`, with graphkit and with readers that share no code with it.
+"""Count the pairs in every sample of `data/formats`, with graphkit and with independent readers.
 
     python benchmarks/formats.py SHARED
 

@@ -84,8 +84,7 @@ class _Unpacked(io.RawIOBase):
 @contextmanager
 def open_bytes(path: Path, member: str | None = None) -> Iterator[IO[bytes]]:
     """The bytes of a plain, gz, bz2 or xz file, or of `member` in a zip (by default, its only file)."""
-    members = zip_members(path)
-    if members is not None and member is None:
+    if member is None and (members := zip_members(path)) is not None:
         if len(members) != 1:
             raise InputError(f"{path} holds {len(members)} files. Unpack it, and give the one that you mean.")
         member = members[0]

@@ -120,20 +120,27 @@ def _split_language(stem: str, target: str) -> tuple[str, str | None]:
         # A rare language counts only as a suffix, and only by its code: `news.wal`, but not `wal.txt`.
         if (lang := _tag(part) if place else None) or is_common(lang := _language(part)):
             return ".".join(parts[:place] + parts[place + 1 :]), lang
-        if (ending := re.fullmatch(r"(.+?)[-_ ]([a-zA-Z]{2,}(?:[-_][A-Z]{2})?)", part)) and is_common(
-            lang := heading_language(ending[2])
+        ending = re.fullmatch(r"(.+?)[-_ ]([a-zA-Z]{2,}(?:[-_][A-Z]{2})?)", part)  # news_fr
+        if (
+            ending
+            and not NOT_LANGUAGES.fullmatch(ending[2].lower())
+            and is_common(lang := _language(ending[2]))
         ):
             return ".".join([*parts[:place], ending[1], *parts[place + 1 :]]), lang
         break
     return stem, None
 
 
-def settle(found: Sequence[str | None], langs: Sequence[str], what: Sequence[str]) -> list[str]:
+def settle(
+    found: Sequence[str | None], langs: Sequence[str], what: Sequence[str], columns: bool = False
+) -> list[str]:
     """A language for each file or column in `what`: the one `found`, else the next of --lang.
 
     With one --lang for each, they overrule what was found, unless they merely list it in another order.
+    Only `columns` may be given as IGNORE.
     """
-    given = [lang if lang == IGNORE else language_tag(lang) for text in langs for lang in text.split(",")]
+    typed = [lang for text in langs for lang in text.split(",")]
+    given = [lang if columns and lang == IGNORE else language_tag(lang) for lang in typed]
     unknown = [place for place, lang in zip(what, found, strict=True) if lang is None]
     rest = list(given)
     if len(given) != len(unknown):

@@ -1,6 +1,5 @@
 """Read a parallel corpus, in whatever files it comes, into clean shards: one `Text` for each language."""
 
-import os
 import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
@@ -27,7 +26,8 @@ __all__ = ["Reading", "Text", "read_corpus", "read_text"]
 
 # What OPUS and others pack beside the text.
 PAPERWORK = re.compile(
-    r"(readme|licen[cs]e|copying|citation|info)(\.\w+)?|.*\.(ids|scores?|md|pdf|yaml|dtd)", re.I
+    r"(readme|licen[cs]e|copying|citation|info)(\.txt|\.html)?|.*\.(ids|scores?|md|mo|pdf|yaml|dtd)",
+    re.IGNORECASE,
 )
 
 
@@ -53,10 +53,11 @@ def read_corpus(
     if not files:
         raise InputError("Give an English file and its translation, or one file that holds both.")
     with _skip_log(folder) as skipped:
-        paths = {os.path.abspath(path): path for path in files}.values()  # noqa: PTH100 (a link keeps its name)
-        sources = [
-            part for path in paths for part in _unpack(Source(path, None, langs, encoding, target, skipped))
-        ]
+        paths = {path.absolute(): path for path in files}.values()  # a file named twice counts once
+        parts = {
+            path: _unpack(Source(path, None, langs, encoding, target, skipped)) for path in sorted(paths)
+        }
+        sources = [part for path in paths for part in parts[path]]
         formats = [(source, find_format(source, alone=len(sources) == 1)) for source in sources]
         archives = {source.path for source in sources if source.member and source.lang == target}
         if len(archives) < 2 and all(kind in LINE_PARALLEL for _, kind in formats):
@@ -124,9 +125,7 @@ def _read_parallel(formats: list[tuple[Source, str]], folder: Path) -> list[Text
             f"{files[0]} holds one language, so it has no pairs. Give an English file with its translation "
             "(news.en news.es), or a file that holds both, such as TMX or TSV."
         )
-    langs = [
-        language_tag(lang) for lang in settle([source.lang for source in sources], sources[0].langs, files)
-    ]
+    langs = settle([source.lang for source in sources], sources[0].langs, files)
     langs = [target if base_language(lang) == target else lang for lang in langs]
     if langs.count(target) != 1:
         found = ", ".join(f"{file} is {lang}" for file, lang in zip(files, langs, strict=True))

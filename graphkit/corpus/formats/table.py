@@ -94,7 +94,7 @@ def column_languages(source: Source, headings: Sequence[str], sample: list[Cells
         given = list(pair)
     what = [f"column {n + 1} ({_example([headings[n], *cells[n]])!r})" for n in columns]
     try:
-        langs = dict(zip(columns, settle(known, given, what), strict=True))
+        langs = dict(zip(columns, settle(known, given, what, columns=True), strict=True))
     except InputError as error:
         raise InputError(f"{source}: {error} (--lang {IGNORE} leaves a column out)") from None
     for n in range(width):
