@@ -1,1 +1,20 @@
-"""Sense tags and WordNet links for any language, from a parallel corpus."""
+"""Sense tags and WordNet links for any language, from a parallel corpus. Start at `Workspace`."""
+
+from typing import TYPE_CHECKING
+
+from graphkit.errors import GraphkitError, InputError, StoreError, WorkspaceError
+from graphkit.progress import show_progress
+
+if TYPE_CHECKING:
+    from graphkit.api import Workspace
+
+__all__ = ["GraphkitError", "InputError", "StoreError", "Workspace", "WorkspaceError", "show_progress"]
+
+
+def __getattr__(name: str) -> object:
+    """Import `Workspace` on first use, so that `graphkit --help` loads no heavy library."""
+    if name != "Workspace":
+        raise AttributeError(f"module 'graphkit' has no attribute {name!r}")
+    from graphkit.api import Workspace
+
+    return Workspace

@@ -74,3 +74,9 @@ def shard_path(folder: Path, table: str, number: int) -> Path:
 def write_table(table: "pl.DataFrame", path: Path) -> None:
     with atomic(path) as scratch:
         table.write_parquet(scratch, compression="lz4", statistics=False)
+
+
+def read_table(path: Path, columns: list[str] | None = None) -> "pl.DataFrame":
+    import polars as pl
+
+    return pl.read_parquet(path, columns=columns, glob=False)  # a user's folder may have `[` in its name

@@ -115,3 +115,15 @@ GRAPH = {
     "CONTAINS": pl.Schema({**EDGE, "count": pl.Int64, "features": pl.List(pl.String)}),
     "MATCHES": pl.Schema({**EDGE, "support": pl.Float64}),  # from a cluster to a synset
 }
+
+
+def lemma_of(word: str) -> pl.Expr:
+    """The lemma in a column of word ids."""
+    return pl.col(word).str.splitn(":", 2).struct[1].str.head(-2)
+
+
+def word_nodes(ids: pl.Series) -> pl.DataFrame:
+    """The WORD columns for these ids, each once and in order."""
+    lang = pl.col("id").str.splitn(":", 2).struct[0]
+    table = ids.unique().sort().to_frame("id")
+    return table.with_columns(lang=lang, lemma=lemma_of("id"), pos=pl.col("id").str.tail(1))

@@ -24,9 +24,7 @@ class Inventory:
     lang: str
 
     def _read(self, table: str) -> "pl.DataFrame":
-        import polars as pl
-
-        return pl.read_parquet(self.folder / f"{table}.parquet")
+        return storage.read_table(self.folder / f"{table}.parquet")
 
     @cached_property
     def synsets(self) -> "pl.DataFrame":
@@ -101,3 +99,9 @@ def nltk_wordnet() -> Any:
     nltk.data.path.append(str(folder))  # NLTK reads only under its data path
     with warnings.catch_warnings(action="ignore"):  # that there is no multilingual data
         return Reader(str(folder), None)
+
+
+def nltk_synset(synset: str) -> Any:
+    if synset not in load_inventory().synsets["id"]:
+        raise InputError(f"WordNet 3.0 has no synset {synset!r}. An id looks like 09213565-n.")
+    return nltk_wordnet().synset_from_pos_and_offset(synset[-1], int(synset[:8]))

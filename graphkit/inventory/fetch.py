@@ -16,7 +16,6 @@ PARTS = {"a": "adj", "r": "adv", "v": "verb", "n": "noun"}  # in the order of th
 FREQUENCIES = "ic-brown-resnik-add1.dat"  # smoothed, and not counted from SemCor's tags
 FILES = {
     FREQUENCIES,
-    "LICENSE",
     "cntlist.rev",
     "index.sense",
     "lexnames",
@@ -69,7 +68,7 @@ def _read(path: Path) -> Files:
 def _members(path: Path) -> Iterator[tuple[str, bytes]]:
     def wanted(name: str) -> bool:
         place = PurePosixPath(name)
-        return place.name in FILES and not place.parent.name.startswith(("wordnet-3.3", "wordnet31", "wn-"))
+        return place.name in FILES and place.parent.name != "wordnet-3.3"  # the archive holds that too
 
     if path.is_dir():
         for file in sorted(path.rglob("*")):

@@ -1,0 +1,208 @@
+"""The Python API, on which the commands are built. Each method imports what it needs, to keep start-up quick."""
+
+from collections.abc import Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, Self
+
+from graphkit import lookup
+from graphkit.errors import InputError
+from graphkit.graph import run_saved, saved_queries
+from graphkit.workspace.session import Session
+from graphkit.workspace.state import Settings, State
+
+if TYPE_CHECKING:
+    import networkx as nx
+    import polars as pl
+
+File = Path | str
+
+
+class Workspace:
+    """A folder of corpora, with their graph, tags and links. It is made by the first `load`.
+
+    `neo4j` moves the graph to that server, and is remembered. `scheduler` is the address of a Dask cluster.
+    `discard_additions` lets a change drop nodes that carry what a user added in Cypher.
+    """
+
+    def __init__(
+        self,
+        path: File = "workspace",
+        *,
+        neo4j: str | None = None,
+        database: str | None = None,
+        scheduler: str | None = None,
+        discard_additions: bool = False,
+    ) -> None:
+        self.path = Path(path).expanduser().absolute()
+        self.session = Session(self.path, neo4j, database, scheduler, discard_additions)
+
+    def load(
+        self,
+        *files: File,
+        name: str | None = None,
+        lang: str | Sequence[str] = (),
+        encoding: str | None = None,
+        alignments: Sequence[File] = (),
+        tokenized: bool = False,
+        multiwords: bool = False,
+        source_unit: str = "lemma",
+        replace: bool = False,
+        wordnet: File | None = None,
+    ) -> str:
+        """Read one corpus, align it and add it to the graph. Returns its name."""
+        from graphkit.workspace import loading
+
+        langs = [lang] if isinstance(lang, str) else lang
+        options = loading.Loading(
+            name, langs, encoding, _paths(alignments), tokenized, multiwords, source_unit, replace
+        )
+        with self.session.changing() as state:
+            loading.use_inventory(state, Path(wordnet).expanduser() if wordnet else None)
+            return loading.load(state, _paths(files), options).name
+
+    def unload(self, name: str | None = None) -> None:
+        """Take a corpus out, or all of them, with everything that was learned from it. Decisions stay."""
+        from graphkit.workspace import loading
+
+        self.session.loaded()
+        with self.session.changing() as state:
+            tagged = "tags" in state.stages
+            loading.unload(state, name)
+            if tagged and state.corpora:
+                self._tag(state)
+            stale, state.outputs, state.exported = state.outputs, [], ""
+        for file in stale:  # they quote the corpus that is gone
+            (self.path / "out" / file).unlink(missing_ok=True)
+        if not state.corpora:
+            self.session.store(state).clear(discard_additions=self.session.discard_additions)
+
+    def tag(
+        self,
+        method: str = "fused",
+        *,
+        vote: str | None = None,
+        min_confidence: float = 0.0,
+        known: Sequence[File] | None = None,
+        min_ic: float = 0.0,
+        semcor: bool = True,
+    ) -> None:
+        """Tag everything that is loaded, project the tags and write the links.
+
+        `known` wordnets are remembered until others, or `[]`, are given. `semcor=False` leaves out the context
+        model that was fitted on SemCor.
+        """
+        from graphkit.workspace import tagging
+
+        settings = Settings(method, vote, float(min_confidence), float(min_ic), semcor)
+        settings.check()
+        self.session.loaded()
+        with self.session.changing() as state:
+            state.settings = settings
+            if known is not None:
+                tagging.use_known(state, _paths(known))
+            self._tag(state)
+
+    def export(self, formats: str | Sequence[str] = ()) -> list[Path]:
+        """Write the results into `out/`, tagging first if the corpora have changed. Returns the files."""
+        from graphkit.export import export
+        from graphkit.workspace import tagging
+
+        self.session.loaded()
+        with self.session.changing() as state:
+            if not state.tags_are_current:
+                self._tag(state)
+            tagging.finish_links(state)
+            self.session.commit(state)
+            files = export(state, [formats] if isinstance(formats, str) else formats)
+            state.outputs = sorted({*state.outputs, *(file.name for file in files)})
+            state.exported = state.stages["links"]
+            return files
+
+    def sync(self) -> None:
+        """Move the graph to the store that the workspace was opened with, or repair it where it is."""
+        self.session.loaded()
+        with self.session.changing():
+            pass
+
+    def _tag(self, state: State) -> None:
+        from graphkit.workspace import tagging
+
+        tagging.tag(state, self.session.graph)
+
+    def links(self, lang: str | None = None) -> "pl.DataFrame":
+        """Every candidate link, the most confident first."""
+        from graphkit.corpus.languages import language_tag
+        from graphkit.storage import read_table
+
+        state = self.session.loaded()
+        if "links" not in state.stages:
+            raise InputError(f"{self.path} has no links yet. Run `graphkit tag` first.")
+        links = read_table(state.stage("links") / "links.parquet")
+        if lang and language_tag(lang) not in state.languages:
+            raise InputError(f"Nothing is loaded in {lang}. The workspace has: {', '.join(state.languages)}.")
+        return links.filter(lang=language_tag(lang)) if lang else links
+
+    def lookup(self, word: str, lang: str | None = None) -> list[dict[str, Any]]:
+        """For each word of any language that is spelled so: its translations, senses or links, and clusters."""
+        return lookup.describe(self.session.graph(), self.session.state(), word, lang)
+
+    def subsumer(self, first: str, second: str, pos: str | None = None) -> list[dict[str, Any]]:
+        """The most informative subsumers of two English words, with the paths to each."""
+        with lookup.any_graph(self.session) as (store, inventory):
+            return lookup.subsumers(store, inventory, first, second, pos)
+
+    def group(self, *words: str, pos: str = "n") -> "pl.DataFrame":
+        """Resnik's confidence for each sense of a group of English words."""
+        with lookup.any_graph(self.session) as (store, inventory):
+            return lookup.group(store, inventory, words, pos)
+
+    def rows(
+        self, query: str, parameters: dict[str, Any] | None = None, *, write: bool = False
+    ) -> list[dict]:
+        """Run Cypher, or the saved query of that name. It may change the graph only if `write` is set."""
+        store = self.session.graph()
+        if query in saved_queries() or len(query.split()) == 1:
+            return run_saved(store, query, **parameters or {})
+        if not write:
+            return store.query(query, parameters)
+        with self.session.changing():
+            return store.query(query, parameters, write=True)
+
+    def query(
+        self, query: str, parameters: dict[str, Any] | None = None, *, write: bool = False
+    ) -> "pl.DataFrame":
+        """`rows` as a Polars data frame."""
+        import polars as pl
+
+        return pl.DataFrame(self.rows(query, parameters, write=write), infer_schema_length=None, strict=False)
+
+    def to_networkx(self, lang: str | None = None) -> "nx.MultiDiGraph":
+        """The source words, their English words and their linked synsets, with the edges between them."""
+        from graphkit.export.network import to_networkx
+
+        return to_networkx(self.session.loaded(), self.links(lang))
+
+    def synset(self, synset: str) -> Any:
+        """NLTK's `Synset` for a WordNet 3.0 id such as `09213565-n`."""
+        from graphkit.inventory import nltk_synset
+
+        return nltk_synset(synset)
+
+    def status(self) -> dict[str, Any]:
+        """What the workspace holds, and what to do next."""
+        from graphkit.workspace.status import status
+
+        return status(self.session.state())
+
+    def close(self) -> None:
+        self.session.close()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *exception: object) -> None:
+        self.close()
+
+
+def _paths(files: File | Sequence[File]) -> list[Path]:
+    return [Path(file).expanduser() for file in ([files] if isinstance(files, Path | str) else files)]

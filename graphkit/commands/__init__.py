@@ -1,0 +1,48 @@
+"""The command line. Each command parses, calls the API and prints; it imports the API only when it runs."""
+
+import os
+import sys
+
+import typer
+
+from graphkit.commands import align, corpora, words
+from graphkit.errors import GraphkitError
+from graphkit.progress import show_progress
+
+app = typer.Typer(
+    help="Sense tags and WordNet links for any language, from a parallel corpus.",
+    no_args_is_help=True,
+    add_completion=False,
+    pretty_exceptions_enable=False,  # its tracebacks show local variables, such as a password
+    rich_markup_mode=None,
+)
+for command in (
+    corpora.run,
+    corpora.load,
+    corpora.unload,
+    corpora.tag,
+    corpora.export,
+    corpora.status,
+    corpora.sync,
+    align.align,
+    words.show,
+    words.subsumer,
+    words.group,
+):
+    app.command()(command)
+
+
+def main() -> None:
+    show_progress()
+    for stream in (sys.stdout, sys.stderr):
+        stream.reconfigure(encoding="utf-8", errors="replace")  # type: ignore[union-attr]
+    try:
+        app(prog_name="graphkit")
+    except GraphkitError as error:
+        print(f"Error: {error}", file=sys.stderr)
+        sys.exit(2)
+    except OSError as error:
+        place = f": {error.filename}" if error.filename else ""
+        reason = os.strerror(error.errno) if error.errno else error
+        print(f"Error: {reason}{place}. The workspace keeps its last complete state.", file=sys.stderr)
+        sys.exit(2)

@@ -1,0 +1,129 @@
+"""Questions about single words."""
+
+from collections import Counter
+from typing import Annotated, Any
+
+from typer import Argument, Option
+
+from graphkit.commands import options as o
+from graphkit.commands.printing import as_text, print_json, print_table
+from graphkit.words import POS_NAMES
+
+SHOWN = 12  # translations and links, unless --all
+
+
+def show(
+    word: Annotated[list[str], Argument(metavar="WORD", help="A word or phrase of any language.")],
+    lang: o.Language = None,
+    everything: Annotated[bool, Option("--all", help="Show every translation, link and example.")] = False,
+    workspace: o.Folder = o.DEFAULT,
+    neo4j: o.Neo4j = None,
+    database: o.Database = None,
+    json: o.Json = False,
+) -> None:
+    """Show a word's translations, its links with their evidence and examples, and its induced senses.
+
+    Example: graphkit show rive
+    """
+    with o.open_workspace(workspace, neo4j, database) as opened:
+        entries = opened.lookup(" ".join(word), lang)
+    if json:
+        print_json(entries)
+        return
+    for entry in entries:
+        _print_entry(entry, None if everything else SHOWN)
+
+
+def _print_entry(entry: dict[str, Any], limit: int | None) -> None:
+    print(f"{as_text(entry['lemma'])} ({entry['lang']}, {POS_NAMES[entry['pos']]})")
+    counts: Counter[str] = Counter()
+    senses: dict[str, Counter[str]] = {}
+    for row in entry["translations"]:
+        name = row["translation"] if "meanings" in entry else f"{row['lang']}:{row['translation']}"
+        counts[name] += row["count"]
+        for synset, count in zip(row["senses"] or (), row["sense_counts"] or (), strict=True):
+            senses.setdefault(synset, Counter())[name] += count
+    if counts:
+        print(f"  {'Target set' if 'meanings' in entry else 'Translations'}: {_counted(counts, limit)}")
+    if entry.get("polysemy"):
+        meanings = " ".join("{" + as_text(words) + "}" for words in entry["meanings"])
+        print(f"  {entry['polysemy'].capitalize()}: {meanings}")
+    for sense in entry["senses"]:
+        print(f"  {sense['rank']:>2}. {sense['synset']} {as_text(sense['name'])}: {as_text(sense['gloss'])}")
+        if sense["synset"] in senses:
+            print(f"      translated as {_counted(senses[sense['synset']], limit)}")
+    for link in entry["links"][:limit]:
+        _print_link(link, limit)
+    if limit and len(entry["links"]) > limit:
+        print(f"  ... and {len(entry['links']) - limit} more links (--all)")
+    if entry["clusters"]:
+        print("\n  Induced senses:")
+        print_table(entry["clusters"][:limit], indent="    ")
+    print()
+
+
+def _counted(counts: Counter[str], limit: int | None) -> str:
+    more = f", and {len(counts) - limit} more" if limit and len(counts) > limit else ""
+    return as_text([f"{name} {count}" for name, count in counts.most_common(limit)]) + more
+
+
+def _print_link(link: dict[str, Any], limit: int | None) -> None:
+    marks = [mark for mark in ("publish", "known") if link[mark]] + [link["review"]] * bool(link["review"])
+    print(
+        f"\n  {link['confidence']:.2f} {link['synset']} {as_text(link['name'])}"
+        + f" [{', '.join(marks)}]" * bool(marks)
+    )
+    print(f"       {as_text(link['gloss'])}")
+    if link["via"]:
+        under = f", under {as_text(link['subsumer_name'])}" if link.get("subsumer_name") else ""
+        print(
+            f"       tagged {link['count']} time{'s' * (link['count'] != 1)} through {as_text(link['via'])}{under}"
+        )
+    for level in ("sense", "link"):
+        if gave := [item.partition(": ")[2] for item in link["evidence"] or () if item.startswith(level)]:
+            print(f"       evidence for the {level}, in log odds: {as_text(gave)}")
+    for example in (link["examples"] or [])[: None if limit is None or link["publish"] else 1]:
+        print("       - " + as_text(example).replace(" ||| ", "\n         ", 1))
+
+
+def subsumer(
+    first: Annotated[str, Argument(metavar="WORD", help="An English word.")],
+    second: Annotated[str, Argument(metavar="WORD", help="Another.")],
+    pos: Annotated[str | None, Option(metavar="n|v", help="By default nouns, if both can be.")] = None,
+    workspace: o.Folder = o.DEFAULT,
+    neo4j: o.Neo4j = None,
+    database: o.Database = None,
+    json: o.Json = False,
+) -> None:
+    """Show the most informative subsumer of two English words, and the paths to it.
+
+    Example: graphkit subsumer bank shore
+    """
+    with o.open_workspace(workspace, neo4j, database) as opened:
+        found = opened.subsumer(first, second, pos)
+    if json:
+        print_json(found)
+        return
+    for row in found:
+        lemma = row["name"].rsplit(".", 2)[0].replace("_", " ")
+        print(as_text(f"{lemma} ({row['name']}, {row['id']}, ic {row['ic']:.2f}): {row['gloss']}"))
+        for word, path in ((first, row["first_path"]), (second, row["second_path"])):
+            print(as_text(f"  {word}: {' > '.join(path)}"))
+    if not found:
+        print(as_text(f"No synset lies above both {first} and {second}."))
+
+
+def group(
+    words: Annotated[list[str], Argument(metavar="WORD...", help="English words.")],
+    pos: Annotated[str, Option(metavar="n|v", help="Nouns or verbs.")] = "n",
+    workspace: o.Folder = o.DEFAULT,
+    neo4j: o.Neo4j = None,
+    database: o.Database = None,
+    json: o.Json = False,
+) -> None:
+    """Show Resnik's confidence for each sense of a group of English words.
+
+    Example: graphkit group bank shore coast
+    """
+    with o.open_workspace(workspace, neo4j, database) as opened:
+        print_table(opened.group(*words, pos=pos).to_dicts(), json)

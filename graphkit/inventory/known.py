@@ -1,0 +1,112 @@
+"""Read an existing wordnet of a translation's language (OMW tab or WN-LMF) as links into the inventory."""
+
+import re
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+
+import polars as pl
+
+from graphkit.corpus.decoding import open_text
+from graphkit.corpus.languages import language_tag
+from graphkit.errors import InputError
+from graphkit.inventory import Inventory, lmf, load_inventory
+from graphkit.progress import note
+from graphkit.words import base_language, fold, word_id
+
+KNOWN = pl.Schema({"source": pl.String, "synset": pl.String})
+OFFSET = re.compile(r"\d{8}-[nvars]")
+MOSTLY = 0.9  # fewer offsets than this are WordNet 3.0's only if the file is of another version
+
+
+def is_lmf(path: Path) -> bool:
+    return ".xml" in path.name.lower()
+
+
+def translate_offsets(offsets: pl.Series, inventory: Inventory) -> pl.Series:
+    """WordNet 3.0 offsets as the inventory's ids, by ILI; null where it has no such synset."""
+    princeton = load_inventory() if inventory.name != "wordnet-3.0" else inventory
+    ilis = offsets.str.replace("-s$", "-a").replace_strict(
+        princeton.synsets["id"], princeton.synsets["ili"], default=None
+    )
+    return translate_ilis(ilis, inventory)
+
+
+def translate_ilis(ilis: pl.Series, inventory: Inventory) -> pl.Series:
+    synsets = inventory.synsets.filter(pl.col("ili") != "").unique("ili", keep="first")
+    return ilis.replace_strict(synsets["ili"], synsets["id"], default=None, return_dtype=pl.String)
+
+
+def read_known(path: Path, inventory: Inventory, languages: Sequence[str]) -> pl.DataFrame:
+    """KNOWN links for those of `languages` that the file is in."""
+    if not path.is_file():
+        raise InputError(f"There is no file {path}.")
+    rows = _lmf_rows(path) if is_lmf(path) else _tab_rows(path, languages)
+    table = pl.DataFrame(list(rows), dict.fromkeys(("lang", "lemma", "concept"), pl.String), orient="row")
+    found = set(table["lang"])
+    matches = [
+        (own, lang) for own in found for lang in languages if base_language(own) == base_language(lang)
+    ]
+    if not matches:
+        raise InputError(
+            f"{path} has entries in {', '.join(sorted(found)) or 'no language'}, but the workspace's translations "
+            f"are in {', '.join(languages)}. Give an OMW tab or WN-LMF file in one of those."
+        )
+    table = table.join(pl.DataFrame(matches, ["lang", "used"], orient="row"), on="lang")
+    synsets = (translate_ilis if is_lmf(path) else translate_offsets)(table["concept"], inventory)
+    if (
+        not is_lmf(path)
+        and (
+            share := table["concept"]
+            .str.replace("-s$", "-a")
+            .is_in(load_inventory().synsets["id"].implode())
+            .sum()
+            / table.height
+        )
+        < MOSTLY
+    ):
+        raise InputError(
+            f"Only {share:.0%} of the offsets in {path} are WordNet 3.0's, so it is of another version, such as "
+            "3.1. Give it as WN-LMF, whose synsets are matched by ILI."
+        )
+    if missing := synsets.null_count():
+        note(
+            f"{missing:,} of the {table.height:,} entries of {path.name} name no synset of {inventory.name}."
+        )
+    parts = synsets.replace_strict(inventory.synsets["id"], inventory.synsets["pos"], default=None)
+    entries = zip(table["used"], table["lemma"], parts, synsets, strict=True)
+    links = [
+        (word_id(lang, fold(lemma, lang), pos), synset) for lang, lemma, pos, synset in entries if synset
+    ]
+    return pl.DataFrame(links, KNOWN, orient="row").unique(maintain_order=True)
+
+
+def _lmf_rows(path: Path) -> Iterator[tuple[str, str, str]]:
+    for wordnet in lmf.read_lexicons(path):
+        ilis = {synset.id: synset.ili for synset in wordnet.synsets}
+        yield from ((wordnet.lang, sense.written, ilis[sense.synset]) for sense in wordnet.senses)
+
+
+def _tab_rows(path: Path, languages: Sequence[str]) -> Iterator[tuple[str, str, str]]:
+    """Rows are `offset, [lang:]lemma, word`. The language may instead be the second cell of a first `#` line."""
+    tags = {"": languages[0]} if len(languages) == 1 else {}
+    with open_text(path) as text:
+        for number, line in enumerate(text, 1):
+            cells = [cell.strip() for cell in line.split("\t")]
+            if line.startswith("#") or not any(cells):
+                if number == 1 and len(cells) > 1 and re.fullmatch(r"[a-z]{2,3}(-\w+)*", cells[1]):
+                    tags[""] = language_tag(cells[1])
+                continue
+            if len(cells) < 3 or not OFFSET.fullmatch(cells[0]):
+                raise InputError(
+                    f"{path}, line {number}: an OMW tab row is an offset, `lemma` and a word with tabs between, "
+                    "as in `09213565-n  fra:lemma  rive`."
+                )
+            code, _, kind = cells[1].rpartition(":")
+            if kind == "lemma" and cells[2]:
+                if code not in tags:
+                    if not code:
+                        raise InputError(
+                            f"{path}, line {number}: no language is named. Write it as in `fra:lemma`."
+                        )
+                    tags[code] = language_tag(code)
+                yield tags[code], cells[2], cells[0]

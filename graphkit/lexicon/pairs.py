@@ -1,0 +1,131 @@
+"""Pair each English content word with the content word that translates it."""
+
+from pathlib import Path
+
+import polars as pl
+
+from graphkit.corpus.morphy import entries
+from graphkit.inventory import open_inventory
+
+# `pairs-N`: an English unit and a source word that either direction of the aligner joins.
+PAIRS = pl.Schema(
+    {
+        "sentence": pl.UInt32,
+        "token": pl.UInt32,  # the English unit's first token
+        "target": pl.String,  # its word id
+        "first": pl.UInt32,  # the source word's tokens
+        "last": pl.UInt32,
+        "source": pl.String,  # its word id, with the English word's part of speech
+        "source_pos": pl.String,  # its own, where the file gave one
+        "probability": pl.Float32,
+        "linked": pl.Boolean,  # the pair stands; at most one does for each word on either side
+        "forward": pl.Boolean,
+        "backward": pl.Boolean,
+        "whole": pl.Boolean,  # neither word is also linked to another content word, as a compound would be
+        "name": pl.Boolean,  # the English word is used as a name
+        "copy": pl.Boolean,  # both are spelled alike
+    }
+)
+# Letters, with what may stand between them. No number, address or markup matches.
+WORDLIKE = r"^\p{L}[\p{L}\p{M}\u200c\u200d]*(?:[-'·. ]\p{L}[\p{L}\p{M}\u200c\u200d]*)*'?$|^(?:\p{L}\.){2,}$"
+ADDRESS = r"^www\.|\.(?:com|org|net)$"
+
+
+def count_usage(target: pl.DataFrame, source: pl.DataFrame, alignment: pl.DataFrame) -> pl.DataFrame:
+    """How often each source form occurs, and is the mutual choice of an English content or function word."""
+    partners = (
+        alignment.filter("forward", "backward")
+        .join(
+            target.select("sentence", target="token", content=pl.col("pos").is_not_null()),
+            on=["sentence", "target"],
+        )
+        .group_by("sentence", token="source")
+        .agg(pl.col("content").any())
+    )
+    return (
+        source.join(partners, on=["sentence", "token"], how="left")
+        .group_by("folded", "word")
+        .agg(count=pl.len(), content=pl.col("content").sum(), function=(~pl.col("content")).sum())
+        .cast(dict.fromkeys(("count", "content", "function"), pl.Int64))
+    )
+
+
+def function_words(usage: pl.DataFrame) -> pl.DataFrame:
+    """Forms that seldom translate a content word. No list is needed, so this works in any language."""
+    count, content, function = pl.col("count"), pl.col("content"), pl.col("function")
+    frequent = (count >= 5) & (count * 2000 >= count.sum())
+    return (
+        usage.group_by("folded")
+        .agg(count.sum(), content.sum(), function.sum())
+        .filter(frequent & (content < 0.2 * count) | (function >= 3) & (content < 0.3 * function))
+        .select("folded")
+        .sort("folded")
+    )
+
+
+def mark_content(source: pl.DataFrame, function_words: pl.DataFrame) -> pl.DataFrame:
+    """Add `wordlike`, and `content`: by the file's own tags where it has them."""
+    forms = source["folded"].unique()
+    wordlike = forms.filter(forms.str.contains(WORDLIKE) & ~forms.str.contains(ADDRESS))
+    untagged = pl.col("upos").is_null() | (pl.col("upos") == "X")
+    listed = pl.col("folded").is_in(function_words["folded"].implode())
+    return source.with_columns(
+        wordlike=pl.col("folded").is_in(wordlike.implode()), guessed=untagged
+    ).with_columns(
+        content=pl.col("wordlike") & pl.when(untagged).then(~listed).otherwise(pl.col("pos").is_not_null())
+    )
+
+
+def content_pairs(
+    target: pl.DataFrame, source: pl.DataFrame, alignment: pl.DataFrame, inventory: Path
+) -> pl.DataFrame:
+    """PAIRS without `source`, but with the source token's own form and lemma."""
+    wordnet = open_inventory(inventory)
+    name = pl.col("upos") == "PROPN"
+    units = (
+        target.filter(pl.col("pos").is_not_null())
+        .join(entries(wordnet), on=["word", "pos"], how="left")
+        .filter(pl.col("count").is_not_null() | ~name & pl.col("word").str.contains(r"^\p{L}[\p{L} '-]*$"))
+        .select(
+            "sentence",
+            at="token",
+            token="start",
+            target=pl.format("{}:{}:{}", pl.lit(wordnet.lang), "word", "pos"),
+            english="folded",
+            inflected=~pl.col("word").str.ends_with(pl.col("folded")) & (pl.col("token") == pl.col("end")),
+            name=name,
+        )
+    )
+    words = source.filter("content").select(
+        "sentence", "form", "folded", "word", "lemma", "guessed", first="token", source_pos="pos"
+    )
+    at, here = pl.struct("sentence", "token"), pl.struct("sentence", "first")
+    return (
+        alignment.rename({"target": "at", "source": "first"})
+        .join(units, on=["sentence", "at"])
+        .join(words, on=["sentence", "first"])
+        .sort(
+            "sentence",
+            ~pl.col("linked"),
+            ~(pl.col("forward") & pl.col("backward")),
+            -pl.col("probability"),
+            "at",
+            "first",
+        )
+        .unique(["sentence", "token", "first"], keep="first", maintain_order=True)
+        .with_columns(
+            joined="linked",
+            alone=pl.col("linked").sum().over("sentence", "first") == 1,
+            fertility=pl.col("linked").sum().over("sentence", "token"),
+            linked=pl.col("linked") & at.is_first_distinct() & here.is_first_distinct(),
+            last="first",
+            copy=pl.col("english") == pl.col("folded"),
+            written=pl.when(pl.col("word") == pl.col("folded"))
+            .then("form")
+            .when(pl.col("lemma").is_not_null() & (pl.col("lemma").str.to_lowercase() == pl.col("word")))
+            .then("lemma")
+            .otherwise("word"),
+        )
+        .with_columns(whole=pl.col("alone") & (pl.col("fertility") == 1))
+        .drop("at", "english", "lemma")
+    )

@@ -1,0 +1,142 @@
+"""Answer questions about single words from the graph. `show` and `subsumer` run without importing Polars."""
+
+import tempfile
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from graphkit.errors import InputError
+from graphkit.graph import Store, open_store, run_saved, traversals
+from graphkit.inventory import Inventory, load_inventory
+from graphkit.words import POS_NAMES, fold, split_word_id, word_id
+from graphkit.workspace.session import Session
+from graphkit.workspace.state import State
+
+if TYPE_CHECKING:
+    import polars as pl
+
+
+@contextmanager
+def any_graph(session: Session) -> Iterator[tuple[Store, Inventory]]:
+    """The workspace's graph. A question about WordNet alone needs none, so it gets one of WordNet alone."""
+    if session.state().corpora:
+        yield session.graph(), session.state().inventory
+        return
+    inventory = load_inventory()
+    with tempfile.TemporaryDirectory() as scratch, open_store(Path(scratch), "") as store:
+        store.sync(inventory.folder, {})
+        yield store, inventory
+
+
+def describe(store: Store, state: State, word: str, lang: str | None) -> list[dict[str, Any]]:
+    if lang:
+        from graphkit.corpus.languages import language_tag
+
+        lang = language_tag(lang)
+    found = _describe(store, word, lang or "")
+    for code in [] if found else [lang] if lang else [state.inventory.lang, *state.languages]:
+        found += [entry for lemma in _lemmas(state, word, code) for entry in _describe(store, lemma, code)]
+    if not found:
+        raise InputError(
+            f"{word!r} is neither in {state.inventory.name} nor aligned in the workspace's corpora."
+        )
+    for entry in found:
+        if entry["lang"] != state.inventory.lang:
+            entry |= _meanings(store, entry)
+    return sorted(
+        found, key=lambda entry: (-sum(row["count"] for row in entry["translations"]), entry["word"])
+    )
+
+
+def _describe(store: Store, word: str, lang: str) -> list[dict[str, Any]]:
+    kinds = ("translations", "links", "senses", "clusters")
+    entries: dict[str, dict[str, Any]] = {}
+    for kind in kinds:
+        for row in run_saved(store, kind, word=word, **{} if kind == "senses" else {"lang": lang}):
+            name = row.pop("word")
+            blank = {"word": name, **dict(zip(("lang", "lemma", "pos"), split_word_id(name), strict=True))}
+            entries.setdefault(name, blank | {kind: [] for kind in kinds})[kind].append(row)
+    return [entry for entry in entries.values() if lang in ("", entry["lang"])]
+
+
+def _lemmas(state: State, form: str, lang: str) -> list[str]:
+    """The lemmas that an inflected form has in the corpora."""
+    import polars as pl
+
+    from graphkit.storage import read_table
+
+    for side in (side for corpus in state.corpora for side in corpus.sides if side.lang == lang):
+        for path in state.shards(side, "tokens")[:20]:
+            tokens = read_table(path, ["folded", "word", "start", "end"])
+            if (rows := tokens.filter(folded=fold(form, lang), start=pl.col("end"))).height:
+                return rows["word"].unique().sort().to_list()
+    return []
+
+
+def _meanings(store: Store, entry: dict[str, Any]) -> dict[str, Any]:
+    from graphkit.senses.meanings import meanings_of
+
+    return meanings_of(store, entry["word"], entry["links"])
+
+
+def _english(store: Store, inventory: Inventory, word: str, parts: str) -> list[str]:
+    """The ids of `word` in these parts of speech, as it is or else as an inflected form."""
+    if not set(parts) <= set("nv"):
+        raise InputError("Only nouns (n) and verbs (v) have subsumers.")
+    rows = run_saved(store, "senses", word=word)
+    ids = sorted({row["word"] for row in rows if row["word"][-1] in parts})
+    if not ids:
+        import polars as pl
+
+        from graphkit.corpus.morphy import readings
+
+        lemmas = readings(pl.Series([fold(word, inventory.lang)]), inventory).sort("pos")
+        ids = [
+            word_id(inventory.lang, lemma, pos) for lemma, pos in lemmas["word", "pos"].rows() if pos in parts
+        ]
+    if not ids:
+        raise InputError(f"{inventory.name} has no {' or '.join(POS_NAMES[pos] for pos in parts)} {word!r}.")
+    return ids
+
+
+def subsumers(
+    store: Store, inventory: Inventory, first: str, second: str, pos: str | None
+) -> list[dict[str, Any]]:
+    """As nouns if both words can be, else as verbs."""
+    ones, twos = (_english(store, inventory, word, pos or "nv") for word in (first, second))
+    pairs = [(one, two) for one in ones for two in twos if one[-1] == two[-1]]
+    if not pairs:
+        raise InputError(
+            f"One of {first!r} and {second!r} is a noun and the other a verb, so nothing is above both."
+        )
+    return traversals.subsumer_paths(store, *pairs[0])
+
+
+def group(store: Store, inventory: Inventory, words: Sequence[str], pos: str) -> "pl.DataFrame":
+    import polars as pl
+
+    from graphkit.senses.resnik import disambiguate_class
+
+    ids = list(dict.fromkeys(_english(store, inventory, word, pos)[0] for word in words))
+    if len(ids) < 2:
+        raise InputError("A group needs two or more different words.")
+    groups = pl.DataFrame({"group": 0, "word": ids}).with_row_index("order")
+    scored = disambiguate_class(
+        groups, traversals.most_informative_subsumers(store, groups), inventory.senses
+    )
+    synsets = inventory.synsets
+    return (
+        scored.join(groups, on="word")
+        .join(inventory.senses, on=["word", "synset"])
+        .join(synsets.select("gloss", synset="id"), on="synset")
+        .sort("order", "rank")
+        .select(
+            word="lemma",
+            sense="rank",
+            synset="synset",
+            confidence=pl.col("confidence").round(4),
+            subsumer=pl.col("subsumer").replace_strict(synsets["id"], synsets["name"], default=""),
+            gloss="gloss",
+        )
+    )

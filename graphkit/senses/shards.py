@@ -1,0 +1,52 @@
+"""What a tagger reads of one shard of a corpus."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+import polars as pl
+
+from graphkit.inventory import Inventory, open_inventory
+from graphkit.storage import read_table
+
+TOKEN = ["sentence", "token"]  # an English unit's place
+
+
+@dataclass(frozen=True)
+class Translation:
+    key: str
+    lang: str
+    pairs: Path
+    tokens: Path
+    sentences: Path
+
+
+@dataclass(frozen=True)
+class Shard:
+    corpus: str
+    key: str  # of the English side
+    number: int
+    inventory: Path
+    tokens: Path
+    sentences: Path
+    translations: list[Translation]
+
+    @property
+    def wordnet(self) -> Inventory:
+        return open_inventory(self.inventory)
+
+    def units(self) -> pl.DataFrame:
+        """The English content words: sentence, token, end and target."""
+        tokens = read_table(self.tokens, [*TOKEN, "start", "end", "word", "pos"])
+        target = pl.format("{}:{}:{}", pl.lit(self.wordnet.lang), "word", "pos")
+        return tokens.filter(pl.col("pos").is_not_null(), token=pl.col("start")).select(
+            *TOKEN, "end", target=target
+        )
+
+    def pairs(self) -> pl.DataFrame:
+        """The standing PAIRS of all translations, with `side` and `lang`."""
+        return pl.concat(
+            read_table(side.pairs)
+            .filter("linked")
+            .with_columns(side=pl.lit(side.key), lang=pl.lit(side.lang))
+            for side in self.translations
+        )

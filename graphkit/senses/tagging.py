@@ -1,0 +1,121 @@
+"""Tag every shard with one method, project the tags onto the translations, and count what crossed."""
+
+from collections.abc import Callable
+from pathlib import Path
+
+import polars as pl
+
+from graphkit.counting import Tally
+from graphkit.inventory import Inventory
+from graphkit.parallel import map_shards
+from graphkit.senses import examples
+from graphkit.senses.shards import TOKEN, Shard
+from graphkit.storage import shard_path, write_table
+
+# `tags-N`, for each side.
+TAGS = pl.Schema(
+    {
+        "sentence": pl.UInt32,
+        "first": pl.UInt32,
+        "last": pl.UInt32,
+        "word": pl.String,  # a word id
+        "synset": pl.String,
+        "confidence": pl.Float64,
+        "others": pl.String,  # the rest of the tag set, with commas between
+        "subsumer": pl.String,
+        "aligned": pl.UInt32,  # on a translation, the English token that the tag came from
+    }
+)
+KINDS = ["prior", "translations", "context", "pooled", "known"]  # of evidence, where a method reports them
+TRUSTED = 0.5  # the alignment probability that a tag needs to cross
+
+# A method gives the senses that it considers for a shard's tokens, each token's best first: sentence, token,
+# target, synset, confidence, mass (a probability), kept (in the tag set), subsumer, and any of KINDS.
+Method = Callable[[Shard, Path], pl.DataFrame]
+
+
+def tag_shards(shards: list[Shard], method: Method, min_confidence: float, folder: Path) -> None:
+    """Write each side's TAGS, the `examples` of each link, and `counts` for each pair of words and sense."""
+    counts = Tally("source", "target", "corpus", "synset")
+    subsumers = Tally("source", "synset", "subsumer")
+    shown = examples.Best()
+    jobs = [(shard, method, min_confidence, folder) for shard in shards]
+    for counted, subsumed, places in map_shards(_tag_shard, jobs, "Tagging"):
+        counts.add(counted)
+        subsumers.add(subsumed)
+        shown.add(places)
+    write_table(counts.total(), folder / "counts.parquet")
+    write_table(subsumers.total(), folder / "subsumers.parquet")
+    write_table(examples.fetch(shown.total(), shards), folder / "examples.parquet")
+
+
+def _tag_shard(
+    shard: Shard, method: Method, min_confidence: float, folder: Path
+) -> tuple[pl.DataFrame, pl.DataFrame, pl.DataFrame]:
+    senses = method(shard, folder)
+    senses = senses.with_columns(
+        *(pl.lit(0.0).alias(kind) for kind in KINDS if kind not in senses.columns),
+        best=(
+            (pl.col("sentence") != pl.col("sentence").shift()) | (pl.col("token") != pl.col("token").shift())
+        ).fill_null(True),
+    )
+    others = senses.filter("kept", ~pl.col("best")).group_by(TOKEN).agg(others=pl.col("synset").str.join(","))
+    tags = (
+        senses.filter("best")
+        .select(*TOKEN, "synset", "confidence", "subsumer")
+        .join(others, on=TOKEN, how="left")
+        .join(shard.units(), on=TOKEN)
+    )
+    pairs = shard.pairs().filter(pl.col("probability") >= TRUSTED, "whole")
+    crossed = without_stray_names(pairs.join(tags, on=[*TOKEN, "target"]), shard.wordnet)
+
+    def write(table: pl.DataFrame, key: str) -> None:
+        table = table.filter(pl.col("confidence") >= min_confidence).select(TAGS.names()).cast(TAGS)
+        write_table(table.sort("sentence", "first"), shard_path(folder / key, "tags", shard.number))
+
+    write(tags.with_columns(first="token", last="end", word="target", aligned=None), shard.key)
+    projected = crossed.with_columns(
+        word="source", aligned="token", confidence=pl.col("confidence") * pl.col("probability")
+    )
+    for side in shard.translations:
+        write(projected.filter(side=side.key), side.key)
+
+    # Sums are kept in thousandths. Evidence is summed over the tokens that a sense won.
+    sums = {"mass": pl.col("mass"), **{kind: pl.col(kind) * pl.col("best") for kind in KINDS}}
+    counts = (
+        crossed.select(*TOKEN, "source")
+        .join(senses, on=TOKEN)
+        .select(
+            "source",
+            "target",
+            "synset",
+            count="best",
+            **{name: (1000 * value).round() for name, value in sums.items()},
+        )
+        .cast(dict.fromkeys(["count", *sums], pl.Int64))
+        .group_by("source", "target", "synset")
+        .sum()
+    )
+    subsumers = (
+        crossed.drop_nulls("subsumer")
+        .group_by("source", "synset", "subsumer")
+        .agg(count=pl.len().cast(pl.Int64))
+    )
+    return counts.with_columns(corpus=pl.lit(shard.corpus)), subsumers, examples.places(crossed, shard)
+
+
+def without_stray_names(tagged: pl.DataFrame, inventory: Inventory) -> pl.DataFrame:
+    """Drop names that were only copied: *Bush* is no word for a shrub, nor *Smith* for any one Smith.
+
+    Places, and other names that the inventory itself writes with a capital, stay.
+    """
+    names = tagged.filter("name", "copy").select("synset", word="target").unique()
+    proper = (
+        inventory.senses.join(names, on=["word", "synset"])
+        .filter(pl.col("written") != pl.col("lemma"))
+        .join(inventory.synsets.select("lexname", synset="id"), on="synset")
+        .filter(pl.col("lexname") != "noun.person")
+        .select("synset", target="word", proper=pl.lit(True))
+    )
+    stray = pl.col("name") & pl.col("copy") & pl.col("proper").is_null()
+    return tagged.join(proper, on=["target", "synset"], how="left").filter(~stray).drop("proper")

@@ -1,0 +1,244 @@
+"""Add corpora to a state: read, tokenise, align, and build each language's lexicon. Finished stages are reused."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from functools import partial
+from pathlib import Path
+from shutil import copy, copytree
+
+from graphkit import storage
+from graphkit.corpus.reading import Text, read_corpus, read_text
+from graphkit.corpus.tokens import Analysis, write_tokens
+from graphkit.errors import InputError
+from graphkit.inventory import load_inventory
+from graphkit.parallel import map_shards
+from graphkit.progress import note
+from graphkit.tables import SHARD_SENTENCES
+from graphkit.workspace.aligning import align_language, use_given_alignment
+from graphkit.workspace.state import Corpus, Side, State
+
+THIN = 1000  # sentence pairs
+
+
+@dataclass(frozen=True)
+class Loading:
+    """The options of `graphkit load`."""
+
+    name: str | None = None
+    lang: Sequence[str] = ()
+    encoding: str | None = None
+    alignments: Sequence[Path] = ()
+    tokenized: bool = False
+    multiwords: bool = False
+    source_unit: str = "lemma"
+    replace: bool = False
+
+
+def load(state: State, files: list[Path], options: Loading) -> Corpus:
+    if options.source_unit not in ("lemma", "form"):
+        raise InputError(f"The source unit is 'lemma' or 'form', not {options.source_unit!r}.")
+    for path in (*files, *options.alignments):
+        if not path.exists():
+            raise InputError(f"There is no file {path}.")
+    scratch = state.folder / f"{storage.PARTIAL}reading"
+    storage.remove(scratch)
+    reading = read_corpus(
+        files, scratch, langs=options.lang, encoding=options.encoding, target=state.inventory.lang
+    )
+    given = _match_alignments(reading.translations, files, list(options.alignments))
+
+    def side(text: Text) -> Side:
+        return _keep_text(state, text, options.tokenized or bool(given), options.source_unit == "lemma")
+
+    sides = [side(text) for text in reading.translations]
+    corpus = _merge(
+        state, Corpus(reading.target.name, side(reading.target), sides, options.multiwords), options
+    )
+    if reading.skipped:
+        log = scratch / "skipped.tsv"
+        corpus.skipped = storage.stage(
+            state.folder, "skipped", storage.file_digest(log), partial(copy, log)
+        ).name
+        corpus.reasons = reading.skipped
+    for text in (reading.target, *reading.translations):
+        if text.encoding.lower().replace("_", "-") not in ("utf-8", "utf-8-sig", "ascii", ""):
+            note(f"Read {text.path.name} as {text.encoding}. If that is wrong, give --encoding.")
+
+    _tokenise(state)
+    for one, path in zip(sides, given, strict=False):
+        use_given_alignment(state, corpus, one, path)
+    rebuild(state)
+    for lang in sorted({one.lang for one in sides}):
+        if (pairs := sum(s.sentences - s.empty for _, s in state.translations(lang))) < THIN:
+            note(
+                f"The evidence for {lang} is thin: {pairs:,} sentence pairs. Links improve with many thousands."
+            )
+    return corpus
+
+
+def unload(state: State, name: str | None) -> None:
+    if name not in (None, *(names := [corpus.name for corpus in state.corpora])):
+        raise InputError(f"No corpus is named {name!r}. The workspace holds: {', '.join(names) or 'none'}.")
+    state.corpora = [corpus for corpus in state.corpora if name not in (None, corpus.name)]
+    _forget(state, keep=("inventory", "aligner", "known"))
+    rebuild(state)
+
+
+def use_inventory(state: State, path: Path | None) -> None:
+    """Copy the inventory in, so that the workspace is whole by itself and a cluster's workers can read it."""
+    if "inventory" in state.stages and not path:
+        return
+    inventory = load_inventory(path)
+    if state.stages.get("inventory") == inventory.folder.name:
+        return
+    if state.corpora and inventory.lang != state.inventory.lang:
+        raise InputError(
+            f"{path} is a wordnet of {inventory.lang}, but the workspace's corpora were loaded for "
+            f"{state.inventory.lang}. Use another workspace."
+        )
+    with storage.atomic(state.folder / inventory.folder.name) as scratch:
+        copytree(inventory.folder, scratch)
+    # What names the old inventory's synsets goes; the rest is rebuilt as needed.
+    _forget(state, keep=("aligner",))
+    state.stages["inventory"] = inventory.folder.name
+
+
+def _forget(state: State, keep: tuple[str, ...]) -> None:
+    state.stages = {role: name for role, name in state.stages.items() if role.partition(":")[0] in keep}
+
+
+def rebuild(state: State) -> None:
+    """Bring tokens, alignments and lexicons up to date with the corpora."""
+    from graphkit.lexicon import Shard, build_lexicon
+
+    _tokenise(state)
+    gone = [
+        r
+        for r in state.stages
+        if r.startswith(("aligner:", "lexicon:")) and r.split(":")[1] not in state.languages
+    ]
+    for role in gone:
+        del state.stages[role]
+    for lang in state.languages:
+        align_language(state, lang)
+        sides = state.translations(lang)
+        shards = [
+            Shard(corpus.name, side.key, number, target, source, alignment, side.lemmas)
+            for corpus, side in sides
+            for number, (target, source, alignment) in enumerate(
+                zip(
+                    state.shards(corpus.target, "tokens"),
+                    state.shards(side, "tokens"),
+                    state.shards(side, "alignment"),
+                    strict=True,
+                )
+            )
+        ]
+        inputs = [(c.name, c.target.tokens, side.key, side.tokens, side.alignment) for c, side in sides]
+        state.build(f"lexicon:{lang}", inputs, partial(build_lexicon, shards, lang, state.inventory.folder))
+
+
+def _keep_text(state: State, text: Text, tokenized: bool, lemmas: bool) -> Side:
+    folder = storage.stage(state.folder, "text", text.digest, text.folder.replace)
+    shards = -(-text.sentences // SHARD_SENTENCES)
+    return Side(
+        text.name,
+        text.lang,
+        str(text.path),
+        folder.name,
+        text.sentences,
+        text.empty,
+        shards,
+        tokenized,
+        lemmas,
+    )
+
+
+def _match_alignments(texts: list[Text], files: list[Path], alignments: list[Path]) -> list[Path]:
+    """The user's alignments come in the order of the user's files; the translations are sorted."""
+    if not alignments:
+        return []
+    if len(alignments) != len(texts):
+        raise InputError(
+            f"There are {len(texts)} translations and {len(alignments)} alignment files. "
+            "Give --alignments once for each translation, in their order."
+        )
+    places = [path.resolve() for path in files]
+    order = sorted(range(len(texts)), key=lambda n: places.index(texts[n].path.resolve()))
+    return [alignments[order.index(n)] for n in range(len(texts))]
+
+
+def _merge(state: State, new: Corpus, options: Loading) -> Corpus:
+    """Put `new` among the corpora, with the translations that its English already has."""
+    same_english = [corpus.name for corpus in state.corpora if corpus.target.text == new.target.text]
+    stem = new.name
+    if options.name is not None:
+        new.name = options.name
+        if (
+            not new.name
+            or new.name.startswith(".")
+            or not all(c.isalnum() or c in " ._-+()" for c in new.name)
+        ):
+            raise InputError(
+                f"{new.name!r} cannot name a corpus and its files. Use letters, digits, '-' and '_'."
+            )
+    elif same_english and stem not in same_english:
+        new.name = same_english[0]
+        note(f"{stem} has the same English as {new.name}, so it joins that corpus.")
+    others = [corpus for corpus in state.corpora if corpus.name != new.name]
+    taken = {side.key for corpus in others for side in corpus.sides}
+    for side in new.sides:
+        if side is new.target or (side.name == stem and options.name):
+            side.name = new.name
+        while side.key in taken:
+            side.name = f"{new.name}-{side.name}"
+
+    old = next((corpus for corpus in state.corpora if corpus.name == new.name), None)
+    if old and not options.replace:
+        before = {side.key: side for side in old.sides}
+        for side in new.sides:
+            earlier = before.pop(side.key, None)
+            if earlier and earlier.text != side.text and earlier.path != side.path:
+                raise InputError(
+                    f"The corpus {new.name!r} holds other text, from {earlier.path}. To keep both, give "
+                    f"{side.path} a name with --name; to drop the old corpus, add --replace."
+                )
+        for side in before.values():
+            if (side.lang, side.text) not in [(s.lang, s.text) for s in new.translations]:
+                new.translations.append(
+                    side if old.target.text == new.target.text else _reread(state, side, new)
+                )
+    new.translations.sort(key=lambda side: side.key)
+    new.target.tokenized = any(side.tokenized for side in new.translations)
+    state.corpora = sorted([*others, new], key=lambda corpus: corpus.name)
+    return new
+
+
+def _reread(state: State, side: Side, corpus: Corpus) -> Side:
+    """The English has changed, so a translation that was not given again must follow from its own file."""
+    if Path(side.path).is_file() and not side.given_alignment and side.path != corpus.target.path:
+        text = read_text(Path(side.path), state.folder / f"{storage.PARTIAL}reading" / side.key, side.lang)
+        if text.sentences == corpus.target.sentences:
+            return replace(_keep_text(state, text, side.tokenized, side.lemmas), name=side.name)
+    raise InputError(
+        f"{corpus.target.path} has changed, and its translation {side.key} (from {side.path}) no longer fits. "
+        "Give that file too, or add --replace to drop it."
+    )
+
+
+def _tokenise(state: State) -> None:
+    for corpus in state.corpora:
+        for side in corpus.sides:
+            if side is corpus.target:
+                how = Analysis(side.lang, state.inventory.folder, side.tokenized, corpus.multiwords)
+            else:
+                how = Analysis(side.lang, tokenized=side.tokenized, lemmas=side.lemmas)
+
+            def build(folder: Path, side: Side = side, how: Analysis = how) -> None:
+                jobs = [(state.folder / side.text, number, how, folder) for number in range(side.shards)]
+                size = sum(map_shards(write_tokens, jobs, f"Reading the words of {side.key}"))
+                (folder / "size").write_text(str(size))
+
+            inputs = (side.text, replace(how, inventory=None), how.inventory and how.inventory.name)
+            folder = storage.stage(state.folder, "tokens", inputs, build)
+            side.tokens, side.size = folder.name, int((folder / "size").read_text())

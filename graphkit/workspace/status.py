@@ -1,0 +1,49 @@
+"""What a workspace holds, and what to do next."""
+
+from typing import Any
+
+from graphkit.storage import read_table
+from graphkit.workspace.state import State
+
+
+def status(state: State) -> dict[str, Any]:
+    sides = [
+        {
+            "corpus": corpus.name,
+            "side": side.key,
+            "sentences": side.sentences,
+            "empty": side.empty,
+            "tokens": side.size,
+        }
+        for corpus in state.corpora
+        for side in corpus.sides
+    ]
+    links = []
+    if "links" in state.stages:
+        table = read_table(
+            state.stage("links") / "links.parquet", ["lang", "source", "publish", "known", "review"]
+        )
+        for (lang,), rows in table.group_by("lang", maintain_order=True):
+            counts = {
+                "publish": rows["publish"].sum(),
+                "known": rows["known"].sum(),
+                "reviewed": (rows["review"] != "").sum(),
+            }
+            links.append({"lang": lang, "words": rows["source"].n_unique(), "links": rows.height, **counts})
+    if not state.corpora:
+        step = "graphkit run news.en news.es"
+    elif not state.tags_are_current:
+        step = "graphkit tag"
+    else:
+        step = "graphkit review" if state.exported == state.stages["links"] else "graphkit export"
+    return {
+        "workspace": str(state.root),
+        "store": state.neo4j or "embedded",
+        "inventory": state.inventory.name if "inventory" in state.stages else None,
+        "method": state.settings.method if state.tags_are_current else None,
+        "induced": "clusters" in state.stages,
+        "sides": sides,
+        "links": links,
+        "skipped": {corpus.name: corpus.reasons for corpus in state.corpora if corpus.reasons},
+        "next": step,
+    }

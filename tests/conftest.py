@@ -1,0 +1,66 @@
+"""Fixtures that many tests share: the example corpus, and the command line."""
+
+import json
+import shutil
+import sys
+from dataclasses import dataclass
+from pathlib import Path
+
+import pytest
+
+from graphkit import Workspace, show_progress
+from graphkit.commands import main
+
+pytest_plugins = ["neo4j_fixtures"]
+
+ROOT = Path(__file__).parent.parent
+
+
+@dataclass
+class Result:
+    status: int
+    out: str
+    err: str
+
+    @property
+    def json(self):
+        assert self.status == 0, self.err
+        return json.loads(self.out)
+
+
+@pytest.fixture
+def cli(capsys, monkeypatch):
+    """Run `graphkit ARGS...` in this process."""
+
+    def run(*arguments):
+        monkeypatch.setattr(sys, "argv", ["graphkit", *map(str, arguments)])
+        capsys.readouterr()
+        with pytest.raises(SystemExit) as stop:
+            main()
+        show_progress(False)
+        return Result(stop.value.code, *capsys.readouterr())
+
+    return run
+
+
+@pytest.fixture(scope="session")
+def example():
+    """The example corpus's English and French files."""
+    return ROOT / "examples/shore.en", ROOT / "examples/shore.fr"
+
+
+@pytest.fixture(scope="session")
+def finished(example, tmp_path_factory):
+    """The folder of a workspace in which the example is tagged and exported. Read it; do not change it."""
+    with Workspace(tmp_path_factory.mktemp("finished") / "workspace") as workspace:
+        workspace.load(*example)
+        workspace.tag()
+        workspace.export()
+    return workspace.path
+
+
+@pytest.fixture
+def workspace(finished, tmp_path):
+    """A copy of that workspace, to change."""
+    with Workspace(shutil.copytree(finished, tmp_path / "workspace")) as copy:
+        yield copy
