@@ -8,14 +8,12 @@ from pathlib import Path
 import polars as pl
 
 from graphkit.align.text import Shard
+from graphkit.corpus.decoding import open_text
 from graphkit.errors import InputError
 from graphkit.storage import write_table
 from graphkit.tables import ALIGNMENT, SHARD_SENTENCES
-from graphkit.words import fold
 
-Lines = Iterator[tuple[int, str]]
-
-A3_WORD = re.compile(r"(.+?) \(\{([ 0-9]*)\}\)\s*")
+A3_POSITIONS = re.compile(r" \(\{((?: +[0-9]{1,9})*) *\}\)")
 
 
 def pharaoh(alignment: Path, first: int, count: int) -> str:
@@ -34,8 +32,6 @@ def pharaoh(alignment: Path, first: int, count: int) -> str:
 
 def read_alignments(path: Path, shards: list[Shard], outputs: list[Path], sentences: int) -> None:
     """Check the links in `path` against the tokens of a corpus, and write them as alignment shards."""
-    from graphkit.corpus.decoding import open_text
-
     with open_text(path) as file:
         head = file.readline()
         lines = enumerate(chain([head] if head else [], file), 1)
@@ -48,13 +44,13 @@ def read_alignments(path: Path, shards: list[Shard], outputs: list[Path], senten
             if len(block) < wanted:
                 raise _miscounted(path, height * first + len(block), height, sentences)
             forms = _forms(shard, first, wanted // height)
-            links = _giza_links(path, block, forms) if giza else [line for _, line in block]
+            links = list(_giza_links(path, block, forms)) if giza else [line for _, line in block]
             table = forms.with_columns(
-                line=pl.col("sentence") * height + height, link=pl.Series(links, dtype=str)
+                line=pl.col("sentence") * height + height, link=pl.Series(links, dtype=pl.String)
             )
             write_table(_checked(path, table), output)
-        if extra := [number for number, line in lines if line.strip()]:
-            raise _miscounted(path, extra[-1], height, sentences)
+        if last := max((number for number, line in lines if line.strip()), default=0):
+            raise _miscounted(path, last, height, sentences)
 
 
 def _miscounted(path: Path, lines: int, height: int, sentences: int) -> InputError:
@@ -104,31 +100,35 @@ def _checked(path: Path, table: pl.DataFrame) -> pl.DataFrame:
     return links.with_columns(probability=1.0, linked=True, forward=True, backward=True).cast(ALIGNMENT)
 
 
-def _giza_links(path: Path, block: list[tuple[int, str]], forms: pl.DataFrame) -> list[str]:
+def _giza_links(path: Path, block: list[tuple[int, str]], forms: pl.DataFrame) -> Iterator[str]:
     """Pharaoh lines for A3 entries: a comment, one sentence, and the other with positions in the first."""
-    lines = []
-    for at, (_, english, translation) in enumerate(forms.iter_rows()):
+    for at, (sentence, english, translation) in enumerate(forms.iter_rows()):
         (_, comment), (_, plain), (number, marked) = block[3 * at : 3 * at + 3]
-        entries = A3_WORD.findall(marked)
-        if not comment.startswith("#") or not entries or A3_WORD.sub("", marked).strip():
+        place = f"{path}, line {number}"
+        *entries, rest = A3_POSITIONS.split(marked)
+        if not comment.startswith("#") or not entries or rest.strip():
             raise InputError(
-                f"{path}, line {number}: this does not end a GIZA++ A3 entry. Each has three lines: a # comment, "
-                "a sentence, and 'NULL ({ }) word ({ 1 }) ...'."
+                f"{place}: this does not end a GIZA++ A3 entry. Each has three lines: a # comment, a sentence, "
+                "and 'NULL ({ }) word ({ 1 }) ...'."
             )
-        words = entries[1:]
-        links = [(i, int(j) - 1) for i, (_, positions) in enumerate(words) for j in positions.split()]
-        found = _bare([word for word, _ in words]), _bare([plain])
-        if found == (_bare(translation), _bare(english)) and found[0] != found[1]:
-            links = [(j, i) for i, j in links]
-        elif links and found != (_bare(english), _bare(translation)):
+        sides = [word.strip() for word in entries[2::2]], plain.split()
+        links = [(i, int(j) - 1) for i, positions in enumerate(entries[3::2]) for j in positions.split()]
+        if any(not 0 <= j < len(sides[1]) for _, j in links):
             raise InputError(
-                f"{path}, line {number}: these are not the words of the corpus's sentence {number // 3}. "
-                "Give the text that GIZA++ aligned, in the same order."
+                f"{place}: a position is out of range. Positions count the {len(sides[1])} tokens of the line "
+                "above, from 1."
             )
-        lines.append(" ".join(f"{i}-{j}" for i, j in links))
-    return lines
+        straight, swapped = _fit(sides, (english, translation)), _fit(sides, (translation, english))
+        if links and not (straight or swapped):
+            raise InputError(
+                f"{place}: these are not the tokens of the corpus's sentence {sentence + 1}. Give the text that "
+                "GIZA++ aligned, in the same order and split in the same way."
+            )
+        yield " ".join(f"{j}-{i}" if swapped > straight else f"{i}-{j}" for i, j in links)
 
 
-def _bare(tokens: list[str]) -> str:
-    """A sentence without case or spacing, which people often change for GIZA++."""
-    return "".join(fold(" ".join(tokens), "en").split())
+def _fit(found: tuple[list[str], ...], expected: tuple[list[str], ...]) -> int:
+    """How many tokens are the same, case aside, or 0 if the lengths differ. Tools often escape a few tokens."""
+    if list(map(len, found)) != list(map(len, expected)):
+        return 0
+    return sum(a.lower() == b.lower() for a, b in zip(chain(*found), chain(*expected), strict=True))

@@ -1,62 +1,81 @@
-"""Words that look alike, such as names, numbers and cognates, probably translate each other."""
+"""Words that look alike, such as names, numbers and cognates, probably translate each other.
+
+Likeness is the longest common subsequence of two ASCII spellings, as a share of the longer one. So it works
+across scripts: *Европа* is compared as *evropa*.
+"""
+
+from typing import NamedTuple
 
 import numpy as np
-from numba import njit
 
-from graphkit.align.text import Batch, letters
+from graphkit.align.kernel import kernel
+from graphkit.align.text import Batch, Side, letters
 
-LEAST = 0.5
+# What equal spellings add to a cell's score, where chance is 1. It falls to nothing at a likeness of a half.
+BONUS = 1_000
 
 
-def likeness(batch: Batch) -> tuple[np.ndarray, np.ndarray]:
-    """The cells whose words look alike, and how much, up to 1."""
-    target, source = batch.target, batch.source
-    cells, scores = np.empty(batch.cells[-1], np.int32), np.empty(batch.cells[-1], np.float32)
-    spellings = letters(target.keys), letters(source.keys)
-    sizes = [np.count_nonzero(spelling, axis=1) for spelling in spellings]
+class Alike(NamedTuple):
+    cells: np.ndarray
+    bonuses: np.ndarray
+
+
+class Spellings(NamedTuple):
+    letters: np.ndarray
+    sizes: np.ndarray
+    bigrams: np.ndarray  # a 64-bit set, the word's two edges included
+
+
+def look_alikes(batch: Batch) -> Alike:
+    cells, likeness = np.empty(batch.cells[-1], np.uint32), np.empty(batch.cells[-1], np.float32)
     found = _compare(
-        spellings[0],
-        sizes[0],
-        target.words,
-        target.starts,
-        spellings[1],
-        sizes[1],
-        source.words,
-        source.starts,
-        cells,
-        scores,
+        batch, _spellings(batch.target), _spellings(batch.source), np.zeros(256, np.int64), cells, likeness
     )
-    return cells[:found].copy(), scores[:found].copy()
+    return Alike(cells[:found].copy(), BONUS * (2 * likeness[:found] - 1) ** 2)
 
 
-@njit(cache=True, nogil=True, error_model="numpy")
-def _compare(e_letters, e_sizes, e_words, e_starts, f_letters, f_sizes, f_words, f_starts, cells, scores):
-    places = np.zeros(256, np.int64)
-    cell = found = 0
-    for pair in range(len(e_starts) - 1):
-        for i in range(e_starts[pair], e_starts[pair + 1]):
-            e = e_words[i]
-            m = e_sizes[e]
-            for k in range(m):
-                places[e_letters[e, k]] |= 1 << k
-            for j in range(f_starts[pair], f_starts[pair + 1]):
-                f = f_words[j]
-                n = f_sizes[f]
-                if min(m, n) > LEAST * max(m, n):
-                    v = -1
-                    for k in range(n):
-                        u = v & places[f_letters[f, k]]
-                        v = (v + u) | (v - u)
-                    v = ~v
-                    common = 0
-                    while v:
-                        v &= v - 1
-                        common += 1
-                    if common > LEAST * max(m, n) and (common > 2 or common == max(m, n)):
-                        cells[found] = cell
-                        scores[found] = common / max(m, n)
-                        found += 1
-                cell += 1
-            for k in range(m):
-                places[e_letters[e, k]] = 0
+def _spellings(side: Side) -> Spellings:
+    codes = letters(side.keys)
+    padded = np.pad(codes, ((0, 0), (1, 1))).astype(np.uint32)
+    bigrams = padded[:, :-1] << 8 | padded[:, 1:]
+    bits = (bigrams > 0).astype(np.int64) << (bigrams * np.uint32(0x9E3779B1) >> 26)
+    return Spellings(codes, np.count_nonzero(codes, axis=1), np.bitwise_or.reduce(bits, axis=1))
+
+
+@kernel
+def _compare(
+    batch: Batch,
+    english: Spellings,
+    source: Spellings,
+    places: np.ndarray,
+    cells: np.ndarray,
+    likeness: np.ndarray,
+) -> int:
+    """List the cells that are more than half alike, and return their number."""
+    found = cell = 0
+    for i in range(len(batch.target.words)):
+        e, pair = batch.target.words[i], batch.target.pairs[i]
+        size, bigrams = english.sizes[e], english.bigrams[e]
+        for at in range(size):
+            places[english.letters[e, at]] |= 1 << at
+        for j in range(np.uint64(batch.source.starts[pair]), np.uint64(batch.source.starts[pair + 1])):
+            f = batch.source.words[j]
+            shared = bigrams & source.bigrams[f]
+            if shared & (shared - 1):  # Most cells share fewer than two bigrams, and need no closer look.
+                # The bit-parallel subsequence: each common letter clears one bit.
+                unmatched = -1
+                for at in range(source.sizes[f]):
+                    matches = unmatched & places[source.letters[f, at]]
+                    unmatched = (unmatched + matches) | (unmatched - matches)
+                common = 0
+                while unmatched != -1:
+                    unmatched |= unmatched + 1
+                    common += 1
+                longer = max(size, source.sizes[f])
+                if common == longer or (2 * common > longer and common > 2):
+                    cells[found], likeness[found] = cell, common / longer
+                    found += 1
+            cell += 1
+        for at in range(size):
+            places[english.letters[e, at]] = 0
     return found

@@ -5,7 +5,7 @@ its first letters in ASCII, then a checksum of its real spelling. Keys have one 
 """
 
 import zlib
-from collections.abc import Iterator
+from functools import lru_cache
 from itertools import pairwise
 from pathlib import Path
 from typing import NamedTuple
@@ -17,7 +17,7 @@ from anyascii import anyascii
 MAX_TOKENS = 2_000
 BATCH_CELLS = 4_000_000
 LETTERS = 16
-KEY = f"S{LETTERS + 4}"
+KEY_BYTES = LETTERS + 4
 
 Shard = tuple[Path, Path]
 
@@ -28,10 +28,11 @@ class Side(NamedTuple):
     keys: np.ndarray  # of its words, sorted
     words: np.ndarray  # for each token, an index into `keys`
     starts: np.ndarray  # each sentence's first token, then the number of tokens
+    pairs: np.ndarray  # for each token, an index into `starts`
 
 
 class Batch(NamedTuple):
-    sentences: np.ndarray
+    sentences: np.ndarray  # each pair's number in its corpus
     cells: np.ndarray  # each pair's first cell, then the number of cells; a pair has a row per English token
     target: Side
     source: Side
@@ -40,53 +41,38 @@ class Batch(NamedTuple):
 def read_batches(shard: Shard) -> tuple[list[Batch], int]:
     """The pairs that have two sides, and the number of them left out as too long."""
     english, source = (pl.read_parquet(path, columns=["sentence", "folded"]) for path in shard)
-    lengths = [_lengths(english), _lengths(source)]
-    pairs = lengths[0].join(lengths[1], on="value", maintain_order="left")
-    fitting = pairs.filter(pl.max_horizontal("len", "len_right") <= MAX_TOKENS)
-    batches = [
-        Batch(
-            sentences,
-            _starts(rows * columns),
-            _side(english, sentences, rows),
-            _side(source, sentences, columns),
-        )
-        for sentences, rows, columns in _split(
-            *(fitting[c].to_numpy() for c in ("value", "len", "len_right"))
-        )
-    ]
+    lengths = [tokens["sentence"].rle().struct.unnest() for tokens in (english, source)]
+    pairs = lengths[0].join(lengths[1], on="value", maintain_order="left").select("value", "len", "len_right")
+    fitting = pairs.filter(pl.max_horizontal("len", "len_right") <= MAX_TOKENS).to_numpy().astype(np.int64)
+    _, firsts = np.unique(np.cumsum(fitting[:, 1] * fitting[:, 2]) // BATCH_CELLS, return_index=True)
+    batches = []
+    for first, end in pairwise([*firsts, len(fitting)]):
+        sentences, rows, columns = fitting[first:end].T.copy()
+        sides = _side(english, sentences, rows), _side(source, sentences, columns)
+        batches.append(Batch(sentences, _starts(rows * columns), *sides))
     return batches, len(pairs) - len(fitting)
 
 
 def letters(keys: np.ndarray) -> np.ndarray:
     """A row of ASCII codes for each word, padded with zeros."""
-    return np.ascontiguousarray(keys.view(np.uint8).reshape(-1, keys.itemsize)[:, :LETTERS])
-
-
-def _lengths(tokens: pl.DataFrame) -> pl.DataFrame:
-    return tokens["sentence"].rle().struct.unnest()
+    return keys.view(np.uint8).reshape(-1, KEY_BYTES)[:, :LETTERS].copy()
 
 
 def _starts(sizes: np.ndarray) -> np.ndarray:
-    return np.concatenate([[0], np.cumsum(sizes, dtype=np.int64)])
-
-
-def _split(sentences: np.ndarray, rows: np.ndarray, columns: np.ndarray) -> Iterator[tuple[np.ndarray, ...]]:
-    _, firsts = np.unique(_starts(rows * columns)[:-1] // BATCH_CELLS, return_index=True)
-    for first, end in pairwise([*firsts, len(sentences)]):
-        yield sentences[first:end], rows[first:end], columns[first:end]
+    return np.concatenate([[0], np.cumsum(sizes)])
 
 
 def _side(tokens: pl.DataFrame, sentences: np.ndarray, lengths: np.ndarray) -> Side:
     folded = tokens["folded"].filter(np.isin(tokens["sentence"].to_numpy(), sentences))
-    words = folded.unique()
-    keys, numbers = np.unique(_keys(words.to_list()), return_inverse=True)
-    return Side(
-        keys, folded.replace_strict(words, numbers.astype(np.int32)).to_numpy(writable=True), _starts(lengths)
+    distinct = folded.unique()
+    keys, numbers = np.unique(
+        np.array([*map(_key, distinct.to_list())], f"S{KEY_BYTES}"), return_inverse=True
     )
+    words = folded.replace_strict(distinct, numbers.astype(np.uint32)).to_numpy(writable=True)
+    return Side(keys, words, _starts(lengths), np.repeat(np.arange(len(lengths), dtype=np.uint32), lengths))
 
 
-def _keys(words: list[str]) -> np.ndarray:
-    keys = np.empty(len(words), [("letters", f"S{LETTERS}"), ("checksum", "<u4")])
-    keys["letters"] = [word if word.isascii() else anyascii(word).lower() for word in words]
-    keys["checksum"] = [zlib.crc32(word.encode()) for word in words]
-    return keys.view(KEY)
+@lru_cache(1 << 16)
+def _key(word: str) -> bytes:
+    spelling = word if word.isascii() else anyascii(word).lower()
+    return spelling.encode()[:LETTERS].ljust(LETTERS, b"\0") + zlib.crc32(word.encode()).to_bytes(4)

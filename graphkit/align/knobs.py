@@ -1,4 +1,0 @@
-import os, json
-
-K = json.loads(os.environ.get("KNOBS", "{}"))
-k = K.get
