@@ -8,13 +8,16 @@ WHERE has.graphkit <> 0
 WITH word, groups, sense.id AS synset, sense.ancestors AS ancestors
 UNWIND ancestors AS id
 WITH word, groups, id, collect(synset) AS senses
-// Find the ancestors that words of a group share, and only then pair the words: most pairs share little.
-UNWIND groups AS number
-WITH number, id, collect({word: word, senses: senses}) AS beneath
-WHERE size(beneath) > 1
+WITH id, collect({word: word, groups: groups, senses: senses}) AS members
+WHERE size(members) > 1
 MATCH (ancestor:Synset {id: id})
 WHERE ancestor.graphkit <> 0 AND ancestor.ic >= $min_ic
-WITH beneath, id, ancestor.ic AS ic
+WITH id, ancestor.ic AS ic, members
+// Find the ancestors that words of a group share, and only then pair the words: most pairs share little.
+UNWIND members AS member
+UNWIND member.groups AS number
+WITH number, id, ic, collect({word: member.word, senses: member.senses}) AS beneath
+WHERE size(beneath) > 1
 UNWIND beneath AS one
 UNWIND beneath AS two
 WITH one, two.word AS other, id, ic

@@ -69,6 +69,7 @@ class Server:
             self.bolt, self.http = one.getsockname()[1], two.getsockname()[1]
         self.uri = f"bolt://127.0.0.1:{self.bolt}"
         self.browser = f"http://127.0.0.1:{self.http}/browser/"
+        self.java_options = list(JAVA_OPTIONS)
         self.process: subprocess.Popen | None = None
 
     def start(self) -> None:
@@ -84,7 +85,7 @@ class Server:
         conf.mkdir(parents=True, exist_ok=True)
         (conf / "neo4j.conf").write_text("".join(f"{key}={value}\n" for key, value in settings.items()))
         heap = SETTINGS["server.memory.heap.max_size"]
-        command = [java(), "-cp", str(jars(self.version) / "*"), f"-Xms{heap}", f"-Xmx{heap}", *JAVA_OPTIONS]
+        command = [java(), "-cp", str(jars(self.version) / "*"), f"-Xms{heap}", f"-Xmx{heap}", *self.java_options]
         if not has_data(self.home):
             self._set_password(command)
         main = f"org.neo4j.server.{'Neo4jCommunity' if later else 'CommunityEntryPoint'}"

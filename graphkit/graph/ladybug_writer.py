@@ -1,5 +1,6 @@
 """Create and change the tables of a Ladybug file. Run as a module, it prints a file's additions."""
 
+import glob
 import json
 import sys
 from pathlib import Path
@@ -38,6 +39,11 @@ class LadybugWriter(LadybugFile, difference.Writer):
                 )
 
     def insert(self, part: Part, new: pl.DataFrame) -> None:
+        if not part.is_edge:  # ids are unique here, so a user's node with this id becomes graphkit's
+            theirs = self.frame(f"MATCH {part.pattern} WHERE x.{STAMP} IS NULL RETURN {part.returned_key}")
+            if (adopted := new.join(theirs, on="id", how="semi")).height:
+                self.update(part, adopted)
+                new = new.join(theirs, on="id", how="anti")
         names = ", ".join(f"`{name}`" for name in rows.properties(part.table))
         ends = f"(from = '{part.start}', to = '{part.end}')" if part.is_edge else ""
         self._with_rows(f"COPY `{part.table}`({names}) FROM {{rows}} {ends}", new)
@@ -76,14 +82,15 @@ class LadybugWriter(LadybugFile, difference.Writer):
 
     def _each_row(self, part: Part, frame: pl.DataFrame, action: str) -> None:
         match = " AND ".join(f"{expression} = `new_{column}`" for column, expression in part.key.items())
+        own = f"AND x.{STAMP} IS NOT NULL" if part.is_edge else ""  # a user's edge may lie alongside
         self._with_rows(
-            f"LOAD FROM {{rows}} MATCH {part.pattern} WHERE {match} AND x.{STAMP} IS NOT NULL {action}",
+            f"LOAD FROM {{rows}} MATCH {part.pattern} WHERE {match} {own} {action}",
             frame.select(pl.exclude("handle").name.prefix("new_")),
         )
 
     def _with_rows(self, statement: str, frame: pl.DataFrame) -> None:
         frame.write_parquet(self.rows_file, compression="uncompressed", statistics=False)
-        escaped = self.rows_file.as_posix().replace("\\", "\\\\").replace("'", "\\'")
+        escaped = glob.escape(self.rows_file.as_posix()).replace("\\", "\\\\").replace("'", "\\'")
         self.query(statement.replace("{rows}", f"'{escaped}'"))
         self.rows_file.unlink()
 

@@ -42,6 +42,7 @@ class Neo4jConnection:
                 connection_timeout=CONNECT_SECONDS,
                 connection_acquisition_timeout=2 * CONNECT_SECONDS,
                 max_transaction_retry_time=RETRY_SECONDS,
+                retry_delay_multiplier=1.2,  # doubling would sleep long after the server is back
                 notifications_min_severity="OFF",
                 telemetry_disabled=True,
             )

@@ -24,11 +24,15 @@ if TYPE_CHECKING:
     from graphkit.graph.neo4j_writer import Neo4jWriter
 
 STATE = f"(state:Graphkit {{{OWN_ID}: 'state'}})"
-LOOKED_UP = {
-    "Synset": ["id", "name"],
-    "TargetWord": ["id", "lemma"],
-    "SourceWord": ["id", "lemma"],
-    "Cluster": ["id"],
+CONSTRAINTS = {
+    f"graphkit_{label}": ("CONSTRAINT", f"(x:{label}) REQUIRE x.{OWN_ID} IS UNIQUE")
+    for label in ["Graphkit", *(part.table for part in NODES)]
+}
+LOOKED_UP = {"Synset": "id name", "TargetWord": "id lemma", "SourceWord": "id lemma", "Cluster": "id"}
+INDEXES = {
+    f"graphkit_{label}_{name}": ("INDEX", f"(x:{label}) ON (x.{name})")
+    for label, names in LOOKED_UP.items()
+    for name in names.split()
 }
 
 
@@ -159,31 +163,28 @@ class Neo4jStore(Store):
         writer, changing = self._writer(), {change.part.table for change in changes}
         settled = {table: digests for table, digests in held.items() if table not in changing}
         difference.apply(writer, changes, discard_additions, interim, lambda: self._claim(state, settled))
-        if settled.keys() != TABLES.keys():
-            self._create_indexes()
+        self._define(INDEXES)  # Neo4j fills an index from stored nodes faster than it keeps one up
         counts = state["counts"] | {table: difference.own_count(writer, table) for table in changing}
         done = {"contents": wanted, "counts": counts, "totals": self._totals()}
         self._record({name: json.dumps(value) for name, value in done.items()})
 
     def _claim(self, state: dict[str, Any], settled: Contents) -> None:
         """Become the owner, unless another workspace has just done so."""
-        for label in ["Graphkit", *(part.table for part in NODES)]:
-            self._define(
-                f"CONSTRAINT graphkit_{label} IF NOT EXISTS FOR (x:{label}) REQUIRE x.{OWN_ID} IS UNIQUE"
-            )
+        self._define(CONSTRAINTS)
         self._write(f"MERGE {STATE}", {})
         fields = self.owner | {"format": FORMAT, "contents": json.dumps(settled)}
         self._record(fields, state.get("workspace", ""))
 
-    def _create_indexes(self) -> None:
-        """After the load: Neo4j fills an index from stored nodes faster than it keeps one up."""
-        for label, names in LOOKED_UP.items():
-            for name in names:
-                self._define(f"INDEX graphkit_{label}_{name} IF NOT EXISTS FOR (x:{label}) ON (x.{name})")
-        self._write("CALL db.awaitIndexes(600)", {})
-
-    def _define(self, definition: str) -> None:
-        self._write(f"CREATE {definition}", {})
+    def _define(self, definitions: dict[str, tuple[str, str]]) -> None:
+        """Create the constraints or indexes that are missing, and wait until they are filled."""
+        online = {row["name"] for row in self.query("SHOW INDEXES YIELD name, state WHERE state = 'ONLINE'")}
+        missing = [name for name in definitions if name not in online]
+        for name in missing:
+            kind, rule = definitions[name]
+            self._write(f"CREATE {kind} {name} IF NOT EXISTS FOR {rule}", {})
+        if missing:  # an index of the user's may already do the job of one
+            for row in self.query("SHOW INDEXES YIELD name WHERE name IN $names", {"names": missing}):
+                self.query("CALL db.awaitIndex($name, 600)", row)
 
     def _write(self, cypher: str, parameters: dict[str, Any]) -> None:
         self.connection.transaction(lambda tx: tx.run(cypher, parameters).consume(), write=True)

@@ -1,0 +1,101 @@
+"""The embedded graph comes through damage, interruption and other programs."""
+
+import json
+import shutil
+
+import ladybug
+import pytest
+from graph_toy import Toy, without, workspace_rows
+
+from graphkit.errors import StoreError
+from graphkit.graph.embedded import EmbeddedStore
+from graphkit.graph.ladybug_writer import LadybugWriter
+
+DAMAGE = {
+    "deleted": lambda file: file.unlink(),
+    "cut short": lambda file: file.write_bytes(file.read_bytes()[:9000]),
+    "overwritten": lambda file: file.write_bytes(file.read_bytes().replace(b"a riverside", b"a rivXXside")),
+    "state garbled": lambda file: file.with_name("state.json").write_bytes(b"\xff{"),
+}
+OWN_WORD = "CREATE (:SourceWord {id: 'fr:berge:n'})"
+
+
+@pytest.mark.parametrize("edited", [False, True])
+@pytest.mark.parametrize("damage", DAMAGE)
+def test_a_damaged_graph_is_rebuilt_with_its_additions(embedded_toy, damage, edited):
+    embedded_toy.sync()
+    if edited:
+        embedded_toy.write(OWN_WORD)
+    before = embedded_toy.dump()
+    embedded_toy.store.close()
+    DAMAGE[damage](embedded_toy.store.file)
+    embedded_toy.sync()
+    assert embedded_toy.dump() == before
+
+
+def test_additions_by_another_program_survive(embedded_toy):
+    embedded_toy.sync()
+    with ladybug.Database(embedded_toy.store.file) as database:
+        ladybug.Connection(database).execute(OWN_WORD)
+    embedded_toy.sync({})
+    assert embedded_toy.read("MATCH (w:SourceWord) RETURN w.id") == [("fr:berge:n",)]
+
+
+def test_a_word_of_the_users_that_a_corpus_brings_too_is_adopted(embedded_toy):
+    embedded_toy.sync(without(workspace_rows(), "fr:rive:n"))
+    embedded_toy.write(
+        "CREATE (:SourceWord {id: 'fr:rive:n', sex: 'f'})", "ALTER TABLE SourceWord ADD sex STRING"
+    )
+    embedded_toy.sync()
+    assert embedded_toy.read("MATCH (w:SourceWord {lemma: 'rive'}) RETURN w.sex") == [("f",)]
+
+
+@pytest.mark.parametrize(("owner", "step"), [(LadybugWriter, "insert"), (EmbeddedStore, "_save_state")])
+def test_an_interrupted_sync_is_redone(embedded_toy, monkeypatch, owner, step):
+    def interrupt(*arguments):
+        raise KeyboardInterrupt
+
+    embedded_toy.sync()
+    before, smaller = embedded_toy.dump(), without(workspace_rows(), "fr:rive:n")
+    with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):
+        patch.setattr(owner, step, interrupt)
+        embedded_toy.sync(smaller)
+    embedded_toy.sync()
+    assert embedded_toy.dump() == before
+
+
+def test_a_failed_write_changes_nothing(embedded_toy):
+    embedded_toy.sync()
+    before = embedded_toy.dump()
+    with pytest.raises(StoreError):
+        embedded_toy.write(f"{OWN_WORD}; {OWN_WORD}")
+    assert embedded_toy.dump() == before
+
+
+def test_a_reader_sees_the_graph_that_another_has_synced(embedded_toy):
+    embedded_toy.sync()
+    assert embedded_toy.read("MATCH (w:SourceWord) RETURN count(*)") == [(5,)]
+    with Toy(embedded_toy.folder) as other:
+        other.sync({})
+        assert other.dump() == embedded_toy.dump()
+    assert embedded_toy.read("MATCH (w:SourceWord) RETURN count(*)") == [(0,)]
+
+
+@pytest.mark.parametrize("name", ["l'eau été", "a [b] {c} *"])
+def test_a_copied_workspace_works_under_any_name(tmp_path, name):
+    with Toy(tmp_path / "first") as first:
+        first.sync()
+        first.write(OWN_WORD)
+        before = first.dump()
+    shutil.copytree(first.folder, tmp_path / name, copy_function=shutil.copyfile)
+    with Toy(tmp_path / name) as copy:
+        copy.sync({})
+        copy.sync()
+        assert copy.dump() == before
+
+
+def test_a_newer_format_is_refused_by_name(embedded_toy):
+    embedded_toy.sync()
+    (embedded_toy.store.folder / "state.json").write_text(json.dumps({"format": 99}))
+    with pytest.raises(StoreError, match="format 99"):
+        embedded_toy.sync()

@@ -1,0 +1,249 @@
+"""Every saved query, on both stores, against answers worked out by hand from `graph_toy`."""
+
+import re
+from pathlib import Path
+
+import polars as pl
+import pytest
+from graph_toy import link, word
+
+from graphkit.errors import InputError, StoreError
+from graphkit.graph import cypher, run_saved, saved_queries
+from graphkit.graph.traversals import most_informative_subsumers, neighbours, target_sets
+
+BANK, SHORE, SLOPE = "en:bank:n", "en:shore:n", "en:slope:n"
+GROUP = [{"word": BANK, "groups": [1]}, {"word": SHORE, "groups": [1]}]
+RIVE = {"word": "RIVE"}
+
+# name: (parameters, columns, rows)
+ANSWERS = {
+    "target_set": (RIVE, "english count", [("bank", 8), ("shore", 3)]),
+    "target_sets": ({}, "count", {(8,), (3,), (9,), (1,), (4,)}),
+    "target_sets_of": ({"sources": ["fr:rive:n"]}, "target count", {(BANK, 8), (SHORE, 3)}),
+    "translations": (
+        {"word": "Bank"},
+        "translation corpus count senses",
+        [
+            ("banque", "news", 9, ["LENDER"]),
+            ("rive", "news", 6, ["RIVERSIDE", "LENDER"]),
+            ("ribera", "news", 4, ["RIVERSIDE"]),
+            ("rive", "novels", 2, ["RIVERSIDE"]),
+        ],
+    ),
+    "links": (
+        RIVE,
+        "name confidence publish via examples",
+        [
+            ("riverside", 0.9, True, ["bank"], ["bank ||| rive"]),
+            ("shore", 0.8, True, ["shore"], []),
+            ("lender", 0.1, False, [], []),
+        ],
+    ),
+    "senses": ({"word": "slope"}, "rank name linked", [(1, "slope", [])]),
+    "senses_by_translation": (
+        {"word": "bank", "lang": "fr"},
+        "translation corpus name count",
+        [
+            ("fr:banque:n", "news", "lender", 9),
+            ("fr:rive:n", "news", "riverside", 5),
+            ("fr:rive:n", "novels", "riverside", 2),
+            ("fr:rive:n", "news", "lender", 1),
+        ],
+    ),
+    "subsumer": (
+        {"first": "bank", "second": "shore"},
+        "name ic word path",
+        [
+            ("formation", 5.0, "bank", ["riverside", "slope", "formation"]),
+            ("formation", 5.0, "shore", ["shore", "formation"]),
+        ],
+    ),
+    "most_informative_subsumers": (
+        {"words": GROUP, "min_ic": 1},
+        "word synset subsumer",
+        {(BANK, "RIVERSIDE", "FORMATION"), (SHORE, "SHORE", "FORMATION")},
+    ),
+    "neighbours": (
+        {"words": GROUP},
+        "word synset relation",
+        {(BANK, "RIVERSIDE", "also"), (SHORE, "SHORE", "also")},
+    ),
+    "synset_words": (
+        {"synset": "lender"},
+        "lang lemma",
+        [("en", "bank"), ("en", "lender"), ("es", "banco"), ("fr", "banque")],
+    ),
+    "translate": (RIVE | {"into": "es"}, "translation name", [("orilla", "shore"), ("ribera", "riverside")]),
+    "words_beneath": (
+        {"synset": "FORMATION"},
+        "lemma name",
+        [("orilla", "shore"), ("ribera", "riverside"), ("rive", "riverside"), ("rive", "shore")],
+    ),
+    "split_senses": (
+        {"merges": "fr", "splits": "es"},
+        "merged first first_words second second_words",
+        [("rive", "riverside", ["ribera"], "shore", ["orilla"])],
+    ),
+    "gaps": ({"lang": "fr"}, "name count", [("slope", 30), ("restrain", 3)]),
+    "most_polysemous": (
+        {"limit": "2"},
+        "word senses names",
+        [("es:banco:n", 2, ["lender", "branch"]), ("fr:banque:n", 2, ["lender", "branch"])],
+    ),
+    "least_certain": ({"limit": 2}, "word name", [("es:ribera:n", "riverside"), ("fr:banque:n", "branch")]),
+    "clusters": (
+        {"word": "bank"},
+        "members count name support",
+        [(["banque"], 9, "lender", 0.7), (["banque"], 9, "branch", 0.3), (["rive"], 8, "riverside", 1.0)],
+    ),
+    "unmatched_clusters": ({}, "word members count", [("fr:rive:n", ["bank", "shore"], 11)]),
+    "merged_senses": ({}, "word first second languages", [(BANK, "branch", "lender", ["fr"])]),
+}
+# name: (parameters, the ids of the nodes in the picture)
+PICTURES = {
+    "browser/word": (RIVE, f"fr:rive:n {BANK} {SHORE} RIVERSIDE SHORE"),
+    "browser/subsumers": (RIVE, f"fr:rive:n {BANK} {SHORE} RIVERSIDE SHORE SLOPE FORMATION"),
+    "browser/translations": ({"word": "shore"}, f"{SHORE} SHORE fr:rive:n es:orilla:n"),
+    "browser/clusters": (RIVE, f"fr:rive:n rive-1 {BANK} {SHORE}"),
+}
+
+
+def test_every_saved_query_is_tested_and_documented():
+    manual = (Path(__file__).parents[1] / "docs" / "graph.md").read_text(encoding="utf-8")
+    assert saved_queries().keys() == ANSWERS.keys() | PICTURES.keys()
+    for name, query in saved_queries().items():
+        assert query.description
+        assert {parameter.name for parameter in query.parameters} == set(re.findall(r"\$(\w+)", cypher(name)))
+        assert f"`{name}`" in manual
+
+
+def test_answers(toy):
+    toy.sync()
+    found = {
+        name: type(rows)(toy.saved(name, columns, **given))
+        for name, (given, columns, rows) in ANSWERS.items()
+    }
+    assert found == {name: rows for name, (_, _, rows) in ANSWERS.items()}
+    assert toy.saved("clusters", "members name", word="rive") == [(["bank", "shore"], None)]
+    assert toy.saved("senses", "linked", word="shore") == [(["fr:rive:n", "es:orilla:n"],)]
+    assert toy.saved("translations", "translation", word="rive", lang="es") == []
+
+
+def test_pictures(toy):
+    toy.sync()
+    for name, (given, ids) in PICTURES.items():
+        paths = [path for row in run_saved(toy.store, name, **given) for path in row.values() if path]
+        assert {node["properties"]["id"] for path in paths for node in path["nodes"]} == set(ids.split()), (
+            name
+        )
+
+
+def test_both_stores_give_the_same_rows(embedded_toy, neo4j_toy):
+    embedded_toy.sync()
+    neo4j_toy.sync()
+    assert embedded_toy.dump() == neo4j_toy.dump()
+    for name, (given, _, rows) in ANSWERS.items():
+        if isinstance(rows, list):
+            one, two = (run_saved(toy.store, name, **given) for toy in (embedded_toy, neo4j_toy))
+            assert repr(one) == repr(two)
+
+
+def test_look_ups_scan_nothing_on_neo4j(neo4j_toy):
+    def operators(plan):
+        return {plan["operatorType"]}.union(*map(operators, plan.get("children", [])))
+
+    # With a few rows a scan is the better plan.
+    neo4j_toy.sync()
+    for label in ("Synset", "TargetWord", "SourceWord", "Cluster"):
+        neo4j_toy.write(
+            f"UNWIND range(1, 2000) AS i CREATE (:{label} {{id: toString(i), lemma: toString(i), name: toString(i)}})"
+        )
+    neo4j_toy.write("CALL db.prepareForReplanning()")
+    driver = neo4j_toy.store.connection.driver
+    for name, (given, *_) in (ANSWERS | PICTURES).items():
+        defaults = {parameter.name: parameter.default for parameter in saved_queries()[name].parameters}
+        parameters = defaults | given | {"limit": 5}
+        used = " ".join(
+            operators(driver.execute_query(f"PROFILE\n{cypher(name)}", parameters).summary.profile)
+        )
+        assert "AllNodesScan" not in used, name
+        if defaults.keys() & {"word", "words", "synset", "first", "sources"}:
+            assert "Seek" in used and "LabelScan" not in used and "LabelsScan" not in used, name
+
+
+def test_users_rows_do_not_disturb_the_main_job(toy):
+    groups = pl.DataFrame({"group": 1, "word": [BANK, SHORE, SLOPE, "en:restrain:v", "en:inhibit:v"]})
+
+    def answers():
+        tables = (
+            target_sets(toy.store),
+            most_informative_subsumers(toy.store, groups),
+            neighbours(toy.store, groups),
+        )
+        return [table.rows() for table in tables] + [
+            toy.saved("subsumer", "name", first="bank", second="shore")
+        ]
+
+    toy.sync()
+    before = answers()
+    toy.write("MATCH (a:Synset {id: 'LENDER'}), (b:Synset {id: 'SHORE'}) CREATE (a)-[:IS_A]->(b)")
+    toy.write("MATCH (a:TargetWord {lemma: 'bank'}), (b:Synset {id: 'SHORE'}) CREATE (a)-[:HAS_SENSE]->(b)")
+    toy.write(
+        "MATCH (a:SourceWord), (b:TargetWord {lemma: 'slope'}) CREATE (a)-[:ALIGNED_TO {count: 9}]->(b)"
+    )
+    assert answers() == before
+
+
+def test_nodes_edges_and_paths_are_plain(toy):
+    toy.sync()
+    [(node, edge, path, steps)] = toy.read(
+        "MATCH p = (:Synset {id: 'SHORE'})<-[e:HAS_SENSE]-(w:TargetWord) "
+        "MATCH (:Synset {id: 'SLOPE'})-[steps:IS_A*2..2]->(:Synset) RETURN w, e, p, steps"
+    )
+    assert node == {
+        "labels": ["TargetWord"],
+        "properties": {"id": SHORE, "lang": "en", "lemma": "shore", "pos": "n"},
+    }
+    assert edge == {"type": "HAS_SENSE", "properties": {"count": 10, "key": "", "rank": 1}}
+    assert path["nodes"][1] == node and path["edges"] == [edge | {"forward": False}]
+    assert steps == [{"type": "IS_A", "properties": {}}] * 2
+
+
+def test_reading_never_writes(toy, tmp_path):
+    toy.sync()
+    before, target = toy.dump(), tmp_path / "written.csv"
+    copy = f"COPY (MATCH (s:Synset) RETURN s.id) TO '{target}'"
+    for statement in ("MATCH (s:Synset) SET s.gloss = ''", "MATCH (x:Cluster) DETACH DELETE x"):
+        with pytest.raises(StoreError, match="--write"):
+            toy.read(statement)
+    for statement in (
+        copy,
+        f"RETURN 1; {copy}",
+        f"/* MATCH */ // RETURN\nPROFILE {copy}",
+        f"EXPORT DATABASE '{target}'",
+        "DROP TABLE MATCHES",
+        "CREATE INDEX FOR (s:Synset) ON (s.gloss)",
+        "CREATE USER guest SET PASSWORD 'not-a-secret'",
+    ):
+        with pytest.raises(StoreError):
+            toy.read(statement)
+    assert toy.dump() == before and not target.exists()
+
+
+def test_a_turkish_capital_is_found(toy):
+    toy.sync({"SourceWord": [word("tr:ırmak:n")], "LINKED_TO": [link("tr:ırmak:n", "SHORE", 1.0)]})
+    assert toy.saved("links", "word", word="IRMAK") == [("tr:ırmak:n",)]
+
+
+@pytest.mark.parametrize(
+    ("name", "given", "message"),
+    [
+        ("link", {}, "no saved query 'link'"),
+        ("links", {}, "needs -p word=VALUE"),
+        ("links", {"lemma": "rive"}, "It takes: word, lang"),
+        ("gaps", {"lang": "fr", "limit": "many"}, "is a number"),
+    ],
+)
+def test_mistakes_in_saved_queries_are_named(name, given, message):
+    with pytest.raises(InputError, match=message):
+        run_saved(None, name, **given)
