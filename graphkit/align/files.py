@@ -17,15 +17,7 @@ BLOCK = 64  # Arrays start at multiples of this.
 
 def save(value: Any, path: Path) -> None:
     arrays: list[tuple[int, np.ndarray]] = []
-
-    def describe(part: Any) -> Any:
-        if not isinstance(part, np.ndarray):
-            return [describe(item) for item in part]
-        offset = _rounded(arrays[-1][0] + arrays[-1][1].nbytes) if arrays else 0
-        arrays.append((offset, np.ascontiguousarray(part)))
-        return {"offset": offset, "shape": part.shape, "dtype": part.dtype.str}
-
-    header = json.dumps(describe(value)).encode()
+    header = json.dumps(_describe(value, arrays)).encode()
     start = _rounded(len(header) + 1)
     with atomic(path) as scratch, scratch.open("wb") as file:
         file.write(header.ljust(start - 1) + b"\n")
@@ -39,18 +31,27 @@ def load(kind: Any, path: Path) -> Any:
     with path.open("rb") as file:
         header = file.readline()
         # Copy-on-write, since Numba would compile its kernels again for read-only arrays.
-        data = memoryview(mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_COPY))[len(header) :]
+        data = mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_COPY)
+    return _build(kind, json.loads(header), memoryview(data)[len(header) :])
 
-    def build(kind: Any, part: Any) -> Any:
-        if kind is np.ndarray:
-            return np.ndarray(buffer=data, **part)
-        if get_origin(kind) is list:
-            return [build(get_args(kind)[0], item) for item in part]
-        if get_origin(kind) is tuple:
-            return tuple(map(build, get_args(kind), part))
-        return kind(*map(build, kind.__annotations__.values(), part))
 
-    return build(kind, json.loads(header))
+def _describe(value: Any, arrays: list[tuple[int, np.ndarray]]) -> Any:
+    """The header's entry for `value`. Its arrays are added to `arrays`, with their offsets."""
+    if not isinstance(value, np.ndarray):
+        return [_describe(part, arrays) for part in value]
+    offset = _rounded(arrays[-1][0] + arrays[-1][1].nbytes) if arrays else 0
+    arrays.append((offset, np.ascontiguousarray(value)))
+    return {"offset": offset, "shape": value.shape, "dtype": value.dtype.str}
+
+
+def _build(kind: Any, entry: Any, data: memoryview) -> Any:
+    if kind is np.ndarray:
+        return np.ndarray(buffer=data, **entry)
+    if get_origin(kind) is list:
+        return [_build(get_args(kind)[0], part, data) for part in entry]
+    kinds = get_args(kind) or kind.__annotations__.values()
+    parts = [_build(*part, data) for part in zip(kinds, entry, strict=True)]
+    return tuple(parts) if get_origin(kind) is tuple else kind(*parts)
 
 
 def _rounded(size: int) -> int:

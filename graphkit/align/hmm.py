@@ -18,7 +18,7 @@ FAR = 2 * REACH + 1  # A row of jump probabilities runs from -REACH to REACH, an
 BEAM = 0.05  # the search drops states that have less than this share of an even split
 LEAST = 0.05  # links less likely than this are neither counted nor reported
 UNLINKED = 0.2  # Model 1's score for no link
-SHARED = 0.05  # what is left of a state's score when other steps claim all of it
+SHARED = 0.15  # what is left of a state's score when other steps claim all of it
 
 
 class Links(NamedTuple):
