@@ -1,10 +1,17 @@
-// Diab's picture: a word's target set, the senses that it chose, and the paths to where those meet.
+// Diab's picture: a word's English words, the senses that it is linked to, and the paths to where they meet.
 // $word (lemma): a word of a translation
 // $lang (text, default ""): its language, if that is in doubt
 MATCH (word:SourceWord {lemma: $word})-[link:LINKED_TO]->(sense:Synset)
-WHERE $lang IN ['', word.lang] AND link.graphkit <> 0 AND link.subsumer <> ''
-WITH word, link, sense ORDER BY link.confidence DESC, sense.id LIMIT 4
-MATCH down = (word)-[:ALIGNED_TO]->(:TargetWord)-[:HAS_SENSE]->(sense)
-MATCH up = (sense)-[:IS_A*0..30]->(subsumer:Synset)
-WHERE subsumer.id = link.subsumer
+WHERE $lang IN ['', word.lang] AND link.graphkit <> 0
+WITH word, sense, link.confidence AS confidence ORDER BY confidence DESC, sense.id LIMIT 4
+UNWIND sense.ancestors AS id
+WITH word, id, collect(sense.id) AS senses, sum(confidence) AS weight
+WHERE size(senses) > 1
+MATCH (subsumer:Synset {id: id})
+WITH word, senses, id AS top, subsumer.ic * weight AS score ORDER BY score DESC, top LIMIT 1
+MATCH down = (word)-[:ALIGNED_TO]->(:TargetWord)-[:HAS_SENSE]->(sense:Synset)
+WHERE sense.id IN senses
+UNWIND sense.ancestors AS id
+OPTIONAL MATCH up = (:Synset {id: id})-[:IS_A]->(above:Synset)
+WHERE top IN above.ancestors
 RETURN down, up

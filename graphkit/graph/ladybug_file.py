@@ -57,6 +57,7 @@ class LadybugFile:
         sample = {
             k: v[:1] if isinstance(v, list) and len(v) > 100 else v for k, v in (parameters or {}).items()
         }
+        self.connection.execute("RETURN 1", sample)  # refuses bad values cleanly, as preparing does not
         return self.connection.execute(ladybug.PreparedStatement(self.connection, cypher, sample), parameters)
 
 
@@ -64,7 +65,7 @@ class LadybugFile:
 def _reported() -> Iterator[None]:
     try:
         yield
-    except (RuntimeError, IndexError) as error:
+    except (RuntimeError, IndexError, ValueError, TypeError) as error:
         if "read-only" in str(error):
             raise read_only() from error
         raise StoreError(f"The embedded graph refused: {error}") from error

@@ -37,23 +37,29 @@ class SavedQuery(NamedTuple):
 @cache
 def cypher(name: str) -> str:
     """The text of `cypher/NAME.cypher`."""
-    return (FOLDER / f"{name}.cypher").read_text(encoding="utf-8")
+    if name not in _files():
+        raise InputError(f"There is no saved query {name!r}. `graphkit query --list` names them.")
+    return _files()[name].read_text(encoding="utf-8")
+
+
+@cache
+def _files() -> dict[str, Path]:
+    paths = sorted(FOLDER.glob("*.cypher")) + sorted(FOLDER.glob("browser/*.cypher"))
+    return {path.relative_to(FOLDER).with_suffix("").as_posix(): path for path in paths}
 
 
 def saved_queries() -> dict[str, SavedQuery]:
     """Every query by its name, those for Neo4j Browser (`browser/NAME`) included."""
-    names = [path.relative_to(FOLDER).with_suffix("").as_posix() for path in FOLDER.rglob("*.cypher")]
-    return {name: _describe(name) for name in sorted(names, key=lambda name: ("/" in name, name))}
+    return {name: _describe(name) for name in _files()}
 
 
 def run_saved(store: Store, name: str, /, **given: Any) -> list[dict]:
     """Run a saved query, with its defaults filled in and its words folded."""
-    if name not in (saved := saved_queries()):
-        raise InputError(f"There is no saved query {name!r}. `graphkit query --list` names them.")
-    parameters = _bind(saved[name], given, given.get("lang", ""))
+    saved = _describe(name)
+    parameters = _bind(saved, given, given.get("lang", ""))
     rows = store.query(cypher(name), parameters)
     # Where no language is named, a capital I may be Turkish.
-    if not rows and not given.get("lang") and (turkish := _bind(saved[name], given, "tr")) != parameters:
+    if not rows and not given.get("lang") and (turkish := _bind(saved, given, "tr")) != parameters:
         return store.query(cypher(name), turkish)
     return rows
 

@@ -87,7 +87,9 @@ def check_format(found: int, where: object) -> None:
 
 
 def read_only() -> StoreError:
-    return StoreError("That is not a read-only query. To change the graph, give --write.")
+    return StoreError(
+        "That is not a read-only Cypher query. Check its first word, or give --write to change the graph."
+    )
 
 
 def would_drop(additions: list[str]) -> StoreError:

@@ -1,0 +1,92 @@
+"""`graphkit query`: Cypher, or a saved query."""
+
+import sys
+from json import dumps
+import sys
+from typing import Annotated
+
+from typer import Argument, Option
+
+from graphkit.commands import options as o
+from graphkit.commands.printing import print_table
+from graphkit.errors import InputError
+from graphkit.progress import note
+
+
+def query(
+    text: Annotated[
+        str | None, Argument(metavar="CYPHER|NAME", help="A Cypher query, or the name of a saved one.")
+    ] = None,
+    parameters: Annotated[
+        list[str] | None,
+        Option("--parameter", "-p", metavar="KEY=VALUE", help="A value for $KEY: text, or JSON. Repeatable."),
+    ] = None,
+    write: Annotated[bool, Option("--write", help="Let the query change the graph.")] = False,
+    listing: Annotated[bool, Option("--list", help="List the saved queries, or show the one named.")] = False,
+    workspace: o.Folder = o.DEFAULT,
+    neo4j: o.Neo4j = None,
+    database: o.Database = None,
+    tsv: Annotated[bool, Option("--tsv", help="Print tab-separated values.")] = False,
+    json: o.Json = False,
+) -> None:
+    """Run Cypher, or a saved query, on the graph. It is read-only unless --write is given.
+
+    Example: graphkit query links -p word=rive
+    """
+    from graphkit.graph.queries import cypher, parse_value, saved_queries
+
+    if tsv and json:
+        raise InputError("Give --tsv or --json, not both.")
+    if listing and text:
+        print(cypher(text), end="")
+        return
+    if listing:
+        rows = _saved()
+    elif text and text.strip():
+        given = dict(map(_split, parameters or []))
+        # A saved query declares its parameters' kinds, so the word 2024 stays a word.
+        values = given if text in saved_queries() else {key: parse_value(given[key]) for key in given}
+        with o.open_workspace(workspace, neo4j, database) as opened:
+            rows = opened.rows(text, values, write=write)
+    else:
+        raise InputError("Give a Cypher query, or the name of a saved one. --list names those.")
+    if not rows:
+        note("Done." if write else "No rows.")
+    if tsv and rows:
+        _print_tsv(rows)
+    else:
+        print_table(rows, json)
+
+
+def _split(parameter: str) -> tuple[str, str]:
+    key, equals, value = parameter.partition("=")
+    if not key or not equals:
+        raise InputError(f"-p takes KEY=VALUE, as in -p word=rive, and {parameter!r} is not that.")
+    return key.removeprefix("$"), value
+
+
+def _saved() -> list[dict]:
+    from graphkit.graph import saved_queries
+
+    return [
+        {
+            "name": name,
+            "parameters": " ".join(p.name if p.default is None else f"[{p.name}]" for p in parameters),
+            "description": description,
+        }
+        for name, description, parameters in saved_queries().values()
+    ]
+
+
+def _print_tsv(rows: list[dict]) -> None:
+    """Quoted as the exported tables are. Lists, nodes and paths are JSON."""
+    import polars as pl
+
+    from graphkit.export.escaping import for_spreadsheet
+
+    def cell(value: object) -> object:
+        is_plain = value is None or isinstance(value, str | int | float)
+        return value if is_plain else dumps(value, ensure_ascii=False, default=str)
+
+    table = pl.DataFrame({name: [cell(row[name]) for row in rows] for name in rows[0]}, strict=False)
+    sys.stdout.write(for_spreadsheet(table).write_csv(separator="\t"))
