@@ -1,6 +1,7 @@
 """The Python API, on which the commands are built. Each method imports what it needs, to keep start-up quick."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self
 
@@ -13,6 +14,8 @@ from graphkit.workspace.state import Settings, State
 if TYPE_CHECKING:
     import networkx as nx
     import polars as pl
+
+    from graphkit.review.reviewing import Review
 
 File = Path | str
 
@@ -102,16 +105,54 @@ class Workspace:
                 tagging.use_known(state, _paths(known))
             self._tag(state)
 
-    def export(self, formats: str | Sequence[str] = ()) -> list[Path]:
-        """Write the results into `out/`, tagging first if the corpora have changed. Returns the files."""
-        from graphkit.export import export
-        from graphkit.workspace import tagging
+    def describe_wordnet(
+        self,
+        lang: str | None = None,
+        *,
+        title: str | None = None,
+        license: str | None = None,
+        email: str | None = None,
+        url: str | None = None,
+        id: str | None = None,
+        version: str | None = None,
+        examples: bool | None = None,
+    ) -> None:
+        """Set what the exported wordnet of `lang`, or of every language, says of itself. It is remembered."""
+        from graphkit.export.about import remember
+
+        self.session.loaded()
+        names = {"title": title, "id": id, "version": version, "url": url}
+        with self.session.changing() as state:
+            remember(state, lang, {**names, "license": license, "email": email, "examples": examples})
+
+    @contextmanager
+    def review(self, lang: str | None = None) -> Iterator["Review"]:
+        """Make decisions. Each is saved at once, and they reach the links and the graph when the block ends."""
+        from graphkit.review.reviewing import Review
 
         self.session.loaded()
         with self.session.changing() as state:
-            if not state.tags_are_current:
-                self._tag(state)
-            tagging.finish_links(state)
+            self._update_links(state)
+        try:
+            yield Review(state, lang)
+        finally:
+            with self.session.changing() as state:
+                self._update_links(state)
+
+    def _update_links(self, state: State) -> None:
+        from graphkit.workspace import tagging
+
+        if not state.tags_are_current:
+            self._tag(state)
+        tagging.finish_links(state)
+
+    def export(self, formats: str | Sequence[str] = ()) -> list[Path]:
+        """Write the results into `out/`, tagging first if the corpora have changed. Returns the files."""
+        from graphkit.export import export
+
+        self.session.loaded()
+        with self.session.changing() as state:
+            self._update_links(state)
             self.session.commit(state)
             files = export(state, [formats] if isinstance(formats, str) else formats)
             state.outputs = sorted({*state.outputs, *(file.name for file in files)})

@@ -5,7 +5,7 @@ import sys
 
 import typer
 
-from graphkit.commands import align, corpora, words
+from graphkit.commands import align, corpora, review, words
 from graphkit.errors import GraphkitError
 from graphkit.progress import show_progress
 
@@ -22,6 +22,7 @@ for command in (
     corpora.unload,
     corpora.tag,
     corpora.export,
+    review.review,
     corpora.status,
     corpora.sync,
     align.align,

@@ -32,6 +32,9 @@ def run(
     min_ic: o.MinIc = 0.0,
     semcor: o.Semcor = True,
     formats: o.Formats = None,
+    title: o.Title = None,
+    license: o.License = None,
+    email: o.Email = None,
     neo4j: o.Neo4j = None,
     database: o.Database = None,
     scheduler: o.Scheduler = None,
@@ -71,6 +74,7 @@ def run(
             min_ic=min_ic,
             semcor=semcor,
         )
+        opened.describe_wordnet(title=title, license=license, email=email)
         written = opened.export(formats or ())
         _summarise(opened, json, written)
 
@@ -169,6 +173,18 @@ def tag(
 def export(
     workspace: o.Folder = o.DEFAULT,
     formats: o.Formats = None,
+    title: o.Title = None,
+    license: o.License = None,
+    email: o.Email = None,
+    url: Annotated[str | None, Option("--url", metavar="URL", help="Its home page.")] = None,
+    id: Annotated[
+        str | None, Option(metavar="NAME", help="Its short name in WN-LMF, such as swa-wn.")
+    ] = None,
+    version: Annotated[str | None, Option(metavar="NUMBER", help="Its version.")] = None,
+    examples: Annotated[bool | None, Option(help="Whether its WN-LMF file quotes the corpus.")] = None,
+    lang: Annotated[
+        str | None, Option("--lang", metavar="LANG", help="Set those for this language's wordnet alone.")
+    ] = None,
     neo4j: o.Neo4j = None,
     database: o.Database = None,
     scheduler: o.Scheduler = None,
@@ -179,6 +195,16 @@ def export(
     Example: graphkit export --format conllu
     """
     with o.open_workspace(workspace, neo4j, database, scheduler) as opened:
+        opened.describe_wordnet(
+            lang,
+            title=title,
+            license=license,
+            email=email,
+            url=url,
+            id=id,
+            version=version,
+            examples=examples,
+        )
         print_table([{"file": _short(file)} for file in opened.export(formats or ())], json)
 
 

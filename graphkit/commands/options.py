@@ -85,8 +85,17 @@ Known = Annotated[
 ]
 Semcor = Annotated[bool, Option(help="Use the context model that was fitted on SemCor.")]
 Formats = Annotated[
-    list[str] | None, Option("--format", "-f", metavar="NAME", help="Write only this format. Repeatable.")
+    list[str] | None,
+    Option(
+        "--format",
+        "-f",
+        metavar="NAME",
+        help="Write only this: conllu, tsv, lmf, tab, html, senseval, jsonl, parquet, graphml or all. Repeatable.",
+    ),
 ]
+Title = Annotated[str | None, Option(metavar="TEXT", help="Your wordnet's title, from now on.")]
+License = Annotated[str | None, Option("--license", "--licence", metavar="URL", help="Its licence.")]
+Email = Annotated[str | None, Option(metavar="ADDRESS", help="Whom to contact about it.")]
 
 
 def open_workspace(

@@ -4,10 +4,11 @@ from pathlib import Path
 
 import polars as pl
 
-from graphkit.inventory import open_inventory
+from graphkit.export.escaping import joined
+from graphkit.export.tokens import Shard, by_token, read_tags, shards_of
 from graphkit.parallel import map_shards
 from graphkit.storage import read_table
-from graphkit.tables import lemma_of
+from graphkit.tables import GIVEN, lemma_of
 from graphkit.workspace.state import Side, State
 
 # What graphkit writes, and so replaces when its own output is loaded again.
@@ -17,20 +18,15 @@ OWN_COMMENTS = r"^# (inventory|method) ="
 
 def write_conllu(state: State, side: Side, path: Path) -> None:
     header = [f"# inventory = {state.inventory.name}", f"# method = {state.settings.method}"]
-    files = zip(
-        *(state.shards(side, table) for table in ("sentences", "notes", "tokens", "tags")), strict=True
-    )
-    jobs = [(*paths, state.inventory.folder, header if not n else []) for n, paths in enumerate(files)]
+    jobs = [(shard, [] if shard.number else header) for shard in shards_of(state, side)]
     with path.open("wb") as file:
         file.writelines(map_shards(_shard_text, jobs, f"Writing {side.key}.conllu"))
 
 
-def _shard_text(
-    sentences: Path, notes: Path, tokens: Path, tags: Path, inventory: Path, header: list[str]
-) -> bytes:
-    texts = read_table(sentences)
-    words = _word_lines(read_table(tokens), _misc(read_table(tags), inventory))
-    given = read_table(notes) if notes.exists() else words.clear()
+def _shard_text(shard: Shard, header: list[str]) -> bytes:
+    texts = read_table(shard.sentences)
+    words = _word_lines(read_table(shard.tokens, GIVEN.names()), _misc(read_tags(shard)))
+    given = read_table(shard.notes) if shard.notes.exists() else words.clear()
     given = given.filter(~pl.col("line").str.contains(OWN_COMMENTS))
     comment = pl.col("line").str.starts_with("#") & (pl.col("token") == 0)
 
@@ -57,12 +53,11 @@ def _shard_text(
     ]
     place = pl.col("sentence").cast(pl.UInt64) * 2**32 + pl.col("token")
     ordered = pl.concat(parts).sort(place, maintain_order=True)
-    return ordered.select((pl.col("line").str.join("\n") + "\n").cast(pl.Binary)).item()
+    return joined(ordered["line"])
 
 
-def _misc(tags: pl.DataFrame, inventory: Path) -> pl.DataFrame:
+def _misc(tags: pl.DataFrame) -> pl.DataFrame:
     """sentence, token and `items`, for each token of each tagged unit."""
-    wordnet = open_inventory(inventory)
     several = pl.col("last") > pl.col("first")
 
     def item(name: str, value: pl.Expr) -> pl.Expr:
@@ -70,25 +65,17 @@ def _misc(tags: pl.DataFrame, inventory: Path) -> pl.DataFrame:
 
     items = [
         item("Synset", pl.col("synset")),
-        item("Conf", pl.col("confidence").round(3)),
+        item("Conf", pl.col("confidence")),
         item("Others", pl.col("others")),
-        item("ILI", pl.col("ili").replace("", None)),
+        item("ILI", pl.col("ili")),
         item("SenseKey", pl.col("key")),
         item("Subsumer", pl.col("subsumer")),
         item("Aligned", pl.col("aligned") + 1),
         pl.when(several).then(pl.format("Span={}-{}", pl.col("first") + 1, pl.col("last") + 1)),
         pl.when(several).then(item("Unit", lemma_of("word").str.replace_all(r"[ |=]", "_"))),
     ]
-    return (
-        tags.join(wordnet.synsets.select("ili", synset="id"), on="synset", how="left")
-        .join(wordnet.senses.select("word", "synset", "key"), on=["word", "synset"], how="left")
-        .select(
-            "sentence",
-            token=pl.int_ranges("first", pl.col("last") + 1, dtype=pl.UInt32),
-            items=pl.concat_str(items, separator="|", ignore_nulls=True),
-        )
-        .explode("token")
-        .unique(["sentence", "token"], keep="first", maintain_order=True)
+    return by_token(tags).select(
+        "sentence", "token", items=pl.concat_str(items, separator="|", ignore_nulls=True)
     )
 
 
@@ -104,5 +91,5 @@ def _word_lines(tokens: pl.DataFrame, misc: pl.DataFrame) -> pl.DataFrame:
         pl.col("syntax").fill_null("\t".join("_" * 5)),
         pl.when(merged == "").then(pl.lit("_")).otherwise(merged),
     ]
-    joined = tokens.join(misc, on=["sentence", "token"], how="left", maintain_order="left")
-    return joined.select("sentence", "token", line=pl.concat_str(cells, separator="\t"))
+    tokens = tokens.join(misc, on=["sentence", "token"], how="left", maintain_order="left")
+    return tokens.select("sentence", "token", line=pl.concat_str(cells, separator="\t"))

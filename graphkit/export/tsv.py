@@ -4,15 +4,18 @@ from pathlib import Path
 
 import polars as pl
 
+from graphkit.export.escaping import for_spreadsheet
+
 COLUMNS = "lemma pos synset ili confidence count known review publish via gloss subsumer evidence example"
+SENTENCE = 10_000  # characters: Python's csv refuses a cell of 131,072, and Excel one of 32,768
 
 
 def write_links_tsv(links: pl.DataFrame, path: Path) -> None:
     example = pl.col("examples").list.first().struct
     table = links.with_columns(
         pl.col("via", "evidence").list.join(", "),
-        example=pl.format("{} ||| {}", example["english"], example["translation"]),
+        example=pl.format(
+            "{} ||| {}", *(example[side].str.head(SENTENCE) for side in ("english", "translation"))
+        ),
     )
-    # A spreadsheet would run a cell that starts like a formula.
-    text = pl.col(pl.String).str.replace(r"^([=+@-])", "'$1").replace("", None)
-    table.select(COLUMNS.split()).with_columns(text).write_csv(path, separator="\t")
+    for_spreadsheet(table.select(COLUMNS.split())).write_csv(path, separator="\t")

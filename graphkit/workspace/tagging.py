@@ -10,6 +10,7 @@ import polars as pl
 from graphkit import storage
 from graphkit.graph import Store
 from graphkit.inventory.known import KNOWN, read_known
+from graphkit.review import applying, decisions
 from graphkit.senses import baselines, diab, links
 from graphkit.senses.shards import Shard, Translation
 from graphkit.senses.tagging import Method, tag_shards
@@ -60,8 +61,8 @@ def tag(state: State, graph: Callable[[], Store]) -> None:
     settings, inventory, shards = state.settings, state.inventory, corpus_shards(state)
     lexicons = [state.folder / name for name in state.lexicons]
     known = known_links(state)
-    # Whether each link is right or wrong, by the user's wordnet.
-    verdicts = known.with_columns(right=pl.lit(True))
+    # Whether each link is right or wrong, by the user's wordnet and her review.
+    verdicts = applying.with_verdicts(known.with_columns(right=pl.lit(True)), decisions.read_decisions(state))
 
     def write_tags(folder: Path) -> None:
         method: Method
@@ -91,9 +92,11 @@ def tag(state: State, graph: Callable[[], Store]) -> None:
 
 
 def finish_links(state: State) -> None:
-    """Make the `links` stage from the candidates."""
+    """Make the `links` stage from the candidates and the user's decisions."""
+    decided = decisions.read_decisions(state)
 
     def write(folder: Path) -> None:
-        links.write_links(storage.read_table(state.stage("candidates") / "links.parquet"), folder)
+        candidates = storage.read_table(state.stage("candidates") / "links.parquet")
+        applying.write_decided(candidates, decided, state.languages, folder)
 
-    state.build("links", state.stages["candidates"], write)
+    state.build("links", (state.stages["candidates"], decided.digest()), write)

@@ -1,0 +1,78 @@
+"""Review links, in the terminal or in a spreadsheet."""
+
+from collections import Counter
+from pathlib import Path
+from typing import Annotated
+
+from typer import Argument, Option
+
+from graphkit.commands import options as o
+from graphkit.commands.printing import print_json
+from graphkit.errors import InputError
+
+SHEET_ROWS = 1_000
+
+
+def review(
+    word: Annotated[
+        list[str] | None,
+        Argument(
+            metavar="[WORD]", help="Only this word's links, decided or not. It may be of either language."
+        ),
+    ] = None,
+    lang: o.Language = None,
+    limit: Annotated[
+        int | None,
+        Option(metavar="N", min=1, help=f"Only the first N. A sheet has {SHEET_ROWS:,} unless told."),
+    ] = None,
+    clusters: Annotated[
+        bool, Option("--clusters", help="Step through induced senses, to make new synsets of them.")
+    ] = False,
+    write: Annotated[
+        Path | None, Option(metavar="FILE", help="Write the links to a spreadsheet: .xlsx, .csv or .tsv.")
+    ] = None,
+    read: Annotated[
+        Path | None, Option(metavar="FILE", help="Take the decisions in an edited spreadsheet.")
+    ] = None,
+    workspace: o.Folder = o.DEFAULT,
+    neo4j: o.Neo4j = None,
+    database: o.Database = None,
+    discard: o.Discard = False,
+    json: o.Json = False,
+) -> None:
+    """Accept, reject and correct links, the most useful first. Decisions are kept in decisions.tsv.
+
+    Example: graphkit review --write links.xlsx
+    """
+    from graphkit.review import sheet, terminal
+    from graphkit.review.decisions import FILE
+
+    if sum(map(bool, (clusters, write, read))) > 1 or (word and (clusters or read)):
+        raise InputError("Give one of --write, --read and --clusters. Only --write can go with a word.")
+    with (
+        o.open_workspace(workspace, neo4j, database, discard=discard) as opened,
+        opened.review(lang) as reviewing,
+    ):
+        if read:
+            sheet.read_sheet(reviewing, read)
+        elif clusters:
+            terminal.review_clusters(reviewing, reviewing.clusters()[:limit])
+        elif write:
+            links = reviewing.links(" ".join(word or ())).head(limit or SHEET_ROWS)
+            sheet.write_sheet(reviewing, links, write)
+            if json:
+                print_json({"file": write, "links": links.height})
+            else:
+                print(f"Wrote {links.height:,} links to {write}. Fill it in, and give it back with --read.")
+            return
+        else:
+            terminal.review_links(reviewing, reviewing.links(" ".join(word or ()))[:limit])
+    made = Counter(row.decision for step in reviewing.steps for row in step)
+    if json:
+        print_json({kind: made[kind] for kind in ("accept", "reject", "clear", "correct", "new")})
+    elif made:
+        counts = ", ".join(f"{count:,} {kind}" for kind, count in sorted(made.items()))
+        print(f"Saved in {workspace / FILE}: {counts}.")
+        print("Next: `graphkit export`, or `graphkit tag` first to let the tagger learn from them.")
+    else:
+        print("No new decisions.")

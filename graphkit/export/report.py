@@ -1,0 +1,163 @@
+"""`report.html`: the files of `page/`, with the workspace's links as data inside them."""
+
+import base64
+import hashlib
+import json
+import re
+from pathlib import Path
+
+import polars as pl
+
+from graphkit.export.about import about
+from graphkit.export.results import target_sets, with_added
+from graphkit.parallel import map_shards
+from graphkit.storage import read_table
+from graphkit.workspace.state import State
+
+PAGE = Path(__file__).parent / "page"
+SCRIPTS = ("data.js", "drawing.js", "plots.js", "neighbourhood.js", "page.js")
+# These bound the page's size, whatever the corpus's.
+LINKS = 60_000
+EXAMPLE_BYTES = 10_000_000
+SENTENCE = 320  # characters of one example
+TARGET_SET = 8
+BINS = 20
+
+CONFIDENCE_BIN = (pl.col("confidence") * BINS + 1e-9).cast(pl.Int32).clip(0, BINS - 1).alias("bin")
+
+
+def write_report(state: State, links: pl.DataFrame, path: Path) -> None:
+    data = {"summary": json.dumps(_summary(state, links))}
+    data |= {
+        name: table.select(pl.all().implode()).write_ndjson() for name, table in _tables(state, links).items()
+    }
+    script = "\n".join((PAGE / name).read_text("utf-8") for name in SCRIPTS)
+    parts = {
+        "style": (PAGE / "style.css").read_text("utf-8"),
+        "script": script,
+        "hash": base64.b64encode(hashlib.sha256(script.encode()).digest()).decode(),
+        # With no `<` in it, no text can end the element that holds the data.
+        "data": ("{" + ",".join(f'"{name}":{text}' for name, text in data.items()) + "}").replace(
+            "<", r"\u003c"
+        ),
+    }
+    pieces = re.split(r"\{\{(\w+)\}\}", (PAGE / "page.html").read_text("utf-8"))
+    with path.open("w", encoding="utf-8", newline="\n") as file:
+        file.writelines(parts[piece] if at % 2 else piece for at, piece in enumerate(pieces))
+
+
+def _summary(state: State, links: pl.DataFrame) -> dict[str, object]:
+    """Counts of everything, also of links that the page has no room for."""
+    by_bin = links.group_by("lang", CONFIDENCE_BIN).agg(links=pl.len(), published=pl.col("publish").sum())
+    by_pos = links.group_by("lang", "pos").agg(
+        words=pl.col("source").n_unique(),
+        published=pl.col("source").filter("publish").n_unique(),
+        reviewed=(pl.col("review") != "").sum(),
+    )
+    return {
+        "titles": {lang: about(state, lang).title for lang in state.languages},
+        "english": state.inventory.lang,
+        "inventory": state.inventory.name,
+        "method": state.settings.method,
+        "bins": BINS,
+        "byBin": by_bin.sort("lang", "bin").to_dicts(),
+        "byPos": by_pos.sort("lang", "pos").to_dicts(),
+        "sides": _coverage(state),
+    }
+
+
+def _coverage(state: State) -> list[dict[str, object]]:
+    """For each side: its tags by confidence, and the English content words that they are a share of."""
+    sides = []
+    for corpus in state.corpora:
+        words = sum(map_shards(_content_words, zip(state.shards(corpus.target, "tokens"))))
+        for side in corpus.sides:
+            tags = sum(
+                map_shards(_tags_by_bin, zip(state.shards(side, "tags"))),
+                pl.zeros(BINS, pl.Int64, eager=True),
+            )
+            facts = {"corpus": corpus.name, "lang": side.lang, "sentences": side.sentences - side.empty}
+            sides.append(facts | {"words": words, "tags": tags.to_list()})
+    return sides
+
+
+def _content_words(tokens: Path) -> int:
+    table = read_table(tokens, ["token", "start", "pos"])
+    return table.filter(pl.col("pos").is_not_null(), token=pl.col("start")).height
+
+
+def _tags_by_bin(tags: Path) -> pl.Series:
+    bins = read_table(tags, ["confidence"]).select(CONFIDENCE_BIN).to_series()
+    return pl.Series([(bins == number).sum() for number in range(BINS)])
+
+
+def _tables(state: State, links: pl.DataFrame) -> dict[str, pl.DataFrame]:
+    """The page's tables, which point to one another by row number."""
+    worth = [(pl.col("review") != "") | pl.col("publish"), pl.col("confidence")]
+    links = links.sort(worth, descending=True, maintain_order=True).head(LINKS)
+    words = links.select("source", "lang", "lemma", "pos").unique("source", keep="first", maintain_order=True)
+    ids = pl.concat([links["synset"], links["subsumer"]]).implode()
+    synsets = with_added(state, "Synset").filter(pl.col("id").is_in(ids)).select("id", "name", "gloss")
+    aligned = target_sets(state, words).group_by("source").head(TARGET_SET)
+    aligned = aligned.group_by("source").agg(targets=pl.col("target"), counts="count")
+    pairs, examples = _examples(links)
+
+    def row_in(column: str, keys: pl.Series) -> pl.Expr:
+        return pl.col(column).replace_strict(keys, pl.int_range(keys.len(), eager=True), default=None)
+
+    return {
+        "words": words.join(aligned, on="source", how="left", maintain_order="left").drop("source"),
+        "synsets": synsets,
+        "links": links.select(
+            row_in("source", words["source"]).alias("word"),
+            row_in("synset", synsets["id"]),
+            row_in("subsumer", synsets["id"]),
+            pl.col("confidence").round(3),
+            pl.col("publish", "known").cast(pl.UInt8),
+            pl.col("via").list.head(TARGET_SET),
+            pl.col("evidence").list.join(", "),
+            "count",
+            "review",
+        ),
+        "pairs": pairs,
+        "examples": examples,
+    }
+
+
+def _examples(links: pl.DataFrame) -> tuple[pl.DataFrame, pl.DataFrame]:
+    """Sentence pairs, each once, and each link's places in them. Every link gets one before any gets two."""
+    rows = (
+        links.select("examples", turn=pl.int_ranges(pl.col("examples").list.len()))
+        .with_row_index("link")
+        .explode("examples", "turn")
+        .drop_nulls("turn")
+        .unnest("examples")
+        .sort("turn", maintain_order=True)
+    )
+    sides = ["english", "translation"]
+    for text, word in zip(sides, ["english_word", "source_word"], strict=True):
+        rows = rows.with_columns(_excerpts(rows[text], rows[word]))
+    rows = rows.with_columns(new=pl.struct(sides).is_first_distinct())
+    size = pl.sum_horizontal(pl.col(sides).str.len_bytes().cast(pl.Int64)) * pl.col("new")
+    rows = rows.filter(size.cum_sum() <= EXAMPLE_BYTES)
+    pair = (pl.col("new").cum_sum() - 1).alias("pair")
+    rows = rows.with_columns(pair).with_columns(pl.col("pair").first().over(sides))
+    return rows.filter("new").select(sides), rows.select("link", "pair", "english_word", "source_word")
+
+
+def _excerpts(texts: pl.Series, words: pl.Series) -> pl.Series:
+    """Cut each long text down to the part round its word."""
+    long = (texts.str.len_chars() > SENTENCE).arg_true()
+    text = pl.col("text")
+    start = (text.str.split(pl.col("word")).list.first().str.len_chars().cast(pl.Int64) - SENTENCE // 2).clip(
+        0, text.str.len_chars() - SENTENCE
+    )
+    pieces = [
+        pl.when(start > 0).then(pl.lit("…")),
+        text.str.slice(start, SENTENCE),
+        pl.when(start + SENTENCE < text.str.len_chars()).then(pl.lit("…")),
+    ]
+    cut = pl.DataFrame({"text": texts[long], "word": words[long]}).select(
+        pl.concat_str(pieces, ignore_nulls=True)
+    )
+    return texts.clone().scatter(long, cut.to_series())

@@ -1,0 +1,1 @@
+"""A person's decisions on links: how they are made, kept and applied."""

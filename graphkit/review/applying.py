@@ -1,0 +1,150 @@
+"""The tagger's candidates and a person's decisions, made into the workspace's links."""
+
+from pathlib import Path
+
+import polars as pl
+
+from graphkit.progress import note
+from graphkit.review.decisions import FILE, Decisions, Word
+from graphkit.review.synsets import Synset, Synsets
+from graphkit.senses.examples import LINK, PER_LINK
+from graphkit.senses.links import LINKS, in_order, write_links
+from graphkit.storage import write_table
+from graphkit.tables import GRAPH
+from graphkit.words import split_word_id
+
+
+def write_decided(candidates: pl.DataFrame, decisions: Decisions, languages: list[str], folder: Path) -> None:
+    """Fill the `links` stage."""
+    if decisions.unplaced:
+        name = decisions.synsets.inventory.name
+        note(
+            f"{decisions.unplaced:,} rows of {FILE} name synsets that {name} lacks. They are kept, and not used."
+        )
+    links = candidates
+    if decisions.lemmas:
+        corrections = _corrections(links, decisions)
+        links = _corrected(links, corrections)
+        moved = corrections.select("source", "corrected").filter(pl.col("source") != pl.col("corrected"))
+        write_table(moved.unique(maintain_order=True), folder / "corrections.parquet")
+    if decisions.verdicts:
+        links = _reviewed(links, decisions, languages)
+        _write_new_synsets(links, decisions.synsets, folder)
+    write_links(in_order(links) if decisions.lemmas or decisions.verdicts else links, folder)
+
+
+def with_verdicts(verdicts: pl.DataFrame, decisions: Decisions) -> pl.DataFrame:
+    """Add her decisions to the tagger's source, synset and right. It knows words by their uncorrected lemmas."""
+    reviews, rows = decisions.reviews(), []
+    spellings: dict[str, list[Word]] = {}
+    for source, synset in decisions.lemmas:
+        word = Word(*split_word_id(source))
+        spellings.setdefault(decisions.corrected(word, synset).id, []).append(word)
+    for (source, synset), (word, review) in reviews.items():
+        if synset not in decisions.synsets.new:
+            words = [
+                one for one in spellings.get(source, ()) if decisions.corrected(one, synset).id == source
+            ]
+            rows += [(one.id, synset, review == "accepted") for one in (word, *words)]
+    hers = pl.DataFrame(rows, verdicts.schema, orient="row")
+    return pl.concat([verdicts, hers]).unique(LINK, keep="last").sort(LINK)
+
+
+def _corrections(links: pl.DataFrame, decisions: Decisions) -> pl.DataFrame:
+    """source, synset, and the `corrected` id and `written` lemma of each link that a correction touches."""
+    touched = links.filter(pl.col("source").is_in([source for source, _ in decisions.lemmas]))
+    rows = []
+    for source, synset, *word in touched.select(*LINK, "lang", "lemma", "pos").rows():
+        right = decisions.corrected(Word(*word), synset)
+        rows.append((source, synset, right.id, right.lemma))
+    return pl.DataFrame(rows, dict.fromkeys([*LINK, "corrected", "written"], pl.String), orient="row")
+
+
+def _corrected(links: pl.DataFrame, corrections: pl.DataFrame) -> pl.DataFrame:
+    """Links that now have the same word and synset become one, and the surest of them speaks for it."""
+    written = corrections.select("written", source="corrected").unique("source", keep="last")
+    links = (
+        links.join(corrections.drop("written"), on=LINK, how="left", maintain_order="left")
+        .with_columns(source=pl.coalesce("corrected", "source"))
+        .join(written, on="source", how="left", maintain_order="left")
+        .with_columns(lemma=pl.coalesce("written", "lemma"))
+    )
+    touched = pl.col("written").is_not_null()
+    pooled = [
+        pl.col("count").sum(),
+        pl.col("known", "publish").any(),
+        pl.col("via").explode().unique(maintain_order=True),
+        pl.col("examples").explode().unique(maintain_order=True).head(PER_LINK),
+    ]
+    others = pl.exclude("count", "known", "publish", "via", "examples").first()
+    merged = links.filter(touched).group_by(LINK).agg(*pooled, others)
+    return pl.concat(part.select(LINKS.names()) for part in (links.filter(~touched), merged))
+
+
+def _reviewed(links: pl.DataFrame, decisions: Decisions, languages: list[str]) -> pl.DataFrame:
+    rows = [
+        (source, *word, synset, review)
+        for (source, synset), (word, review) in decisions.reviews().items()
+        if word.lang in languages
+    ]
+    names = ["source", *Word._fields, "synset", "review"]
+    decided = pl.DataFrame(rows, dict.fromkeys(names, pl.String), orient="row")
+    links = (
+        links.drop("review")
+        .join(decided.select(*LINK, "review"), on=LINK, how="left", maintain_order="left")
+        .with_columns(pl.col("review").fill_null(""))
+    )
+    own = _own_links(
+        decided.join(links, on=LINK, how="anti", maintain_order="left"), links, decisions.synsets
+    )
+    return pl.concat([links.select(LINKS.names()), own]).with_columns(
+        pl.col("lemma").first().over("source"),  # a word has one spelling
+        publish=pl.when(pl.col("review") == "").then("publish").otherwise(pl.col("review") == "accepted"),
+    )
+
+
+def _own_links(decided: pl.DataFrame, links: pl.DataFrame, synsets: Synsets) -> pl.DataFrame:
+    """LINKS for decisions that the tagger does not propose.
+
+    Where she rejected one sense of an English word and chose another, the examples are the new link's.
+    """
+    rejected = links.filter(review="rejected").select("source", "via", "examples")
+    inherited = (
+        rejected.with_columns(pl.col("via").list.first())
+        .join(synsets.inventory.senses.select("synset", via="lemma"), on="via", maintain_order="left")
+        .unique(LINK, keep="first")
+        .with_columns(via=pl.concat_list("via"))
+    )
+    found = [synsets[synset] for synset in decided["synset"]]
+    return (
+        decided.with_columns(
+            ili=pl.Series([synset.ili for synset in found], dtype=pl.String),
+            gloss=pl.Series([synset.gloss for synset in found], dtype=pl.String),
+        )
+        .join(inherited, on=LINK, how="left", maintain_order="left")
+        .with_columns(
+            pl.col("via", "examples").fill_null([]),
+            confidence=pl.col("review") == "accepted",
+            count=0,
+            method=pl.lit("review"),
+            known=False,
+            publish=False,
+            subsumer=pl.lit(""),
+            evidence=pl.lit([]),
+        )
+        .select(LINKS.names())
+        .cast(LINKS)
+    )
+
+
+def _write_new_synsets(links: pl.DataFrame, synsets: Synsets, folder: Path) -> None:
+    """A new synset exists while it has a link, or a new synset beneath it."""
+    used: dict[str, Synset] = {}
+    for name in links["synset"].filter(links["synset"].is_in(list(synsets.new))):
+        while name in synsets.new and name not in used:
+            used[name] = synsets.new[name]
+            name = used[name].hypernym
+    if used:
+        table = pl.DataFrame(sorted(used.values()), Synset._fields, orient="row")
+        write_table(table.select(GRAPH["Synset"].names()), folder / "Synset.parquet")
+        write_table(table.select(pl.col("id").alias("from"), to="hypernym"), folder / "IS_A.parquet")

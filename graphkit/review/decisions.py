@@ -1,0 +1,196 @@
+"""`decisions.tsv`: what a person has decided. Commands only append to it, and a later row overrules an earlier."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import NamedTuple
+
+from graphkit.corpus.decoding import open_text
+from graphkit.corpus.languages import language_tag
+from graphkit.errors import InputError, WorkspaceError
+from graphkit.review.rows import append_rows, at, read_rows
+from graphkit.review.synsets import Synset, Synsets
+from graphkit.storage import atomic, digest
+from graphkit.words import POS_NAMES, POS_OF_UPOS, fold, word_id
+from graphkit.workspace.state import State
+
+FILE = "decisions.tsv"
+FORMAT = 1
+REVIEWS = {"accept": "accepted", "reject": "rejected", "clear": ""}
+SPELLINGS = {
+    "accept": "accepted|a|yes|y|ok|true|1",
+    "reject": "rejected|r|no|false|0",
+    "clear": "cleared|undecided",
+    "correct": "corrected",
+    "new": "new",
+    "undo": "undo",
+}
+PARTS = {pos: pos for pos in POS_NAMES} | {name: pos for pos, name in POS_NAMES.items()} | {"s": "a"}
+PARTS |= {upos.lower(): pos for upos, pos in POS_OF_UPOS.items()}
+
+
+class Decision(NamedTuple):
+    """A row of the file. In a `new` row, `synset` is the hypernym."""
+
+    decision: str
+    lang: str = ""
+    lemma: str = ""
+    pos: str = ""
+    synset: str = ""
+    ili: str = ""
+    inventory: str = ""
+    new_lemma: str = ""
+    new_synset: str = ""
+    definition: str = ""
+    note: str = ""
+
+
+class Word(NamedTuple):
+    lang: str
+    lemma: str  # as it is written
+    pos: str
+
+    @property
+    def id(self) -> str:
+        return word_id(self.lang, fold(self.lemma, self.lang), self.pos)
+
+
+@dataclass
+class Decisions:
+    """What the file comes to, in the ids of the workspace's inventory."""
+
+    synsets: Synsets
+    verdicts: list[tuple[Word, str, str]] = field(default_factory=list)  # word, synset and review, in order
+    lemmas: dict[tuple[str, str], Word] = field(default_factory=dict)  # by word id, and synset or "" for all
+    unplaced: int = 0  # rows on synsets that this inventory lacks
+
+    def corrected(self, word: Word, synset: str) -> Word:
+        """The word that a link belongs to, after any corrections of its lemma."""
+        seen = set()
+        while word.id not in seen:
+            seen.add(word.id)
+            word = self.lemmas.get((word.id, synset)) or self.lemmas.get((word.id, "")) or word
+        return word
+
+    def digest(self) -> str:
+        return digest(self.verdicts, list(self.lemmas.items()), self.synsets.new)
+
+    def reviews(self) -> dict[tuple[str, str], tuple[Word, str]]:
+        """The word and the last verdict of each decided link, by its corrected word id and its synset."""
+        rows = ((self.corrected(word, synset), synset, review) for word, synset, review in self.verdicts)
+        last = {(word.id, synset): (word, review) for word, synset, review in rows}
+        return {link: (word, review) for link, (word, review) in last.items() if review}
+
+
+def append(state: State, decisions: Sequence[Decision]) -> None:
+    path = state.root / FILE
+    if not path.exists() or not path.stat().st_size:
+        with atomic(path) as scratch:
+            title = (
+                f"# graphkit decisions format {FORMAT}. Yours to edit. A later row overrules an earlier one."
+            )
+            scratch.write_text(f"{title}\n{chr(9).join(Decision._fields)}\n", "utf-8")
+    append_rows(path, [decision._asdict() for decision in decisions])
+
+
+def read_decisions(state: State, synsets: Synsets | None = None) -> Decisions:
+    found = Decisions(synsets or Synsets(state.inventory))
+    lost: set[str] = set()  # new synsets whose hypernym this inventory lacks
+    for place, row in _standing(state.root / FILE):
+        with at(place):
+            synset = _synset(row, found.synsets, lost)
+            if (row.synset or row.ili) and not synset:
+                found.unplaced += 1
+                lost.add(row.new_synset.lower())
+            else:
+                _take(found, row, synset, state.languages)
+    return found
+
+
+def decision_named(text: str) -> str:
+    for name, spellings in SPELLINGS.items():
+        if re.fullmatch(f"{name}|{spellings}", text.lower()):
+            return name
+    raise InputError(f"{text[:40]!r} is no decision. Write accept, reject or clear, in a cell of its own.")
+
+
+def word_named(lemma: str, lang: str, pos: str, synset: Synset | None, languages: Sequence[str]) -> Word:
+    """The language may be left out where there is only one, and the part of speech where a synset gives it."""
+    if not lemma:
+        raise InputError("the lemma is missing.")
+    if not lang and len(languages) != 1:
+        raise InputError(f"the language of {lemma!r} is missing. Name one of {', '.join(languages)}.")
+    part = PARTS.get(pos.lower()) if pos else synset and synset.pos
+    if not part:
+        raise InputError(f"the part of speech of {lemma!r} is n, v, a or r, not {pos!r}.")
+    if synset and part != synset.pos:
+        raise InputError(
+            f"{lemma!r} is given as {POS_NAMES[part]}, but {synset.name} is {POS_NAMES[synset.pos]}. "
+            "Change one, or leave the part of speech empty."
+        )
+    return Word(language_tag(lang) if lang else languages[0], lemma, part)
+
+
+def _standing(path: Path) -> Iterator[tuple[str, Decision]]:
+    """The rows that have not been undone. An `undo` row cancels the last row that it otherwise repeats."""
+    if not path.exists() or not path.stat().st_size:
+        return
+    with open_text(path) as text:
+        stated = re.search(r"graphkit decisions format (\d+)", text.read(1000), re.IGNORECASE)
+    if stated and int(stated[1]) > FORMAT:
+        raise WorkspaceError(
+            f"{path} has format {stated[1]}, and this graphkit reads {FORMAT}. Upgrade graphkit."
+        )
+    rows: dict[str, Decision] = {}
+    places: dict[tuple[str, ...], list[str]] = {}
+    for place, cells in read_rows(path):
+        row = Decision(*(cells.get(name, "") for name in Decision._fields))
+        with at(place):
+            row = row._replace(decision=decision_named(row.decision))
+        alike = places.setdefault(row[1:-1], [])
+        if row.decision != "undo":
+            alike.append(place)
+            rows[place] = row
+        elif alike:
+            del rows[alike.pop()]
+    # New synsets come first, in case the file has been sorted.
+    yield from sorted(rows.items(), key=lambda item: item[1].decision != "new")
+
+
+def _synset(row: Decision, synsets: Synsets, lost: set[str]) -> Synset | None:
+    """An id holds only in the inventory that it is from. In any other, the ILI finds the synset."""
+    if row.synset.lower() in synsets.new:
+        return synsets[row.synset]
+    if row.inventory.lower() not in ("", synsets.inventory.name.lower()) or row.synset.lower() in lost - {""}:
+        return synsets.find(row.ili)
+    if not row.synset:
+        return synsets[row.ili] if row.ili else None
+    found = synsets[row.synset]
+    if row.ili and row.ili.lower() != found.ili:
+        raise InputError(
+            f"{row.synset} and {row.ili} are different synsets. Empty the cell that is out of date."
+        )
+    return found
+
+
+def _take(found: Decisions, row: Decision, synset: Synset | None, languages: Sequence[str]) -> None:
+    if row.decision == "new":
+        name = row.new_synset.lower()
+        if not (synset and row.definition and re.fullmatch(r"new-[\w-]+", name, re.ASCII)):
+            raise InputError(
+                "a new synset needs its hypernym under synset, an id such as new-1 under new_synset, and a definition."
+            )
+        found.synsets.add(name, synset, row.definition)
+        return
+    word = word_named(row.lemma, row.lang, row.pos, synset, languages)
+    if row.decision == "correct":
+        if not row.new_lemma:
+            raise InputError(f"new_lemma, the right spelling of {row.lemma!r}, is missing.")
+        right, scope = word._replace(lemma=row.new_lemma), synset.id if synset else ""
+        found.lemmas.pop((right.id, scope), None)  # she may be changing it back
+        found.lemmas[word.id, scope] = right
+    elif synset:
+        found.verdicts.append((word, synset.id, REVIEWS[row.decision]))
+    else:
+        raise InputError(f"the synset of {row.lemma!r} is missing.")

@@ -1,0 +1,163 @@
+"""Make decisions. The terminal, the spreadsheet and the Python API all go through `Review`."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+
+import polars as pl
+
+from graphkit.errors import InputError
+from graphkit.export.results import loaded_language, read_links
+from graphkit.review import decisions
+from graphkit.review.decisions import Decision, Decisions, Word, word_named
+from graphkit.review.rows import tidy
+from graphkit.review.synsets import Synset, Synsets
+from graphkit.storage import digest, read_table
+from graphkit.tables import lemma_of
+from graphkit.words import fold
+from graphkit.workspace.state import State
+
+
+class Review:
+    """Each decision is on disk when its method returns. A synset is named by its id, its ILI or its name.
+
+    `lang` may be left out where the review has one language.
+    """
+
+    def __init__(self, state: State, lang: str | None = None) -> None:
+        self.state, self.synsets = state, Synsets(state.inventory)
+        self.languages = [loaded_language(state, lang)] if lang else state.languages
+        self.steps: list[list[Decision]] = []  # what `undo` takes back
+        self._pending: list[Decision] | None = None
+        self.decisions()  # which also names her own synsets
+
+    def decisions(self) -> Decisions:
+        """What the workspace's file says now."""
+        return decisions.read_decisions(self.state, self.synsets)
+
+    def links(self, word: str | None = None) -> pl.DataFrame:
+        """The undecided links, most useful first; or all that a word of either language has.
+
+        A decision is useful where it is likely to change what is published, and the link is frequent.
+        """
+        links = read_links(self.state).filter(pl.col("lang").is_in(self.languages))
+        if not word:
+            links = links.filter(~pl.col("known"), review="")
+        else:
+            own = lemma_of("source").is_in([fold(word, lang) for lang in self.languages])
+            links = links.filter(own | pl.col("via").list.contains(fold(word, self.state.inventory.lang)))
+            if links.is_empty():
+                raise InputError(f"{word!r} has no links. `graphkit show WORD` finds a form's lemma.")
+        mistaken = pl.when("publish").then(1 - pl.col("confidence")).otherwise("confidence")
+        return links.sort(mistaken * pl.col("count").log1p(), descending=True, maintain_order=True)
+
+    def clusters(self) -> pl.DataFrame:
+        """The induced senses: id, lang, pos, their `lemmas` and `english` words, `features`, `count`, `matched`.
+
+        Those that match no synset come first, and the commonest of them.
+        """
+        if "clusters" not in self.state.stages:
+            raise InputError("No senses have been induced yet. Run `graphkit induce` first.")
+        folder = self.state.stage("clusters")
+        owners = read_table(folder / "HAS_CLUSTER.parquet").select(
+            id="to", word="from", count=pl.lit(0, pl.Int64)
+        )
+        members = read_table(folder / "CONTAINS.parquet").select(id="from", word="to", count="count")
+        matches = [self.state.folder / name / "MATCHES.parquet" for name in self.state.stages.values()]
+        matched = {cluster for path in matches if path.exists() for cluster in read_table(path)["from"]}
+        english = pl.col("word").str.starts_with(f"{self.state.inventory.lang}:")
+        theirs = pl.col("word").filter(~english).first()
+        return (
+            pl.concat([owners, members])
+            .sort("count", "word", descending=[True, False])
+            .group_by("id")
+            .agg(
+                lang=theirs.str.split(":").list.first(),
+                pos=theirs.str.tail(1),
+                lemmas=lemma_of("word").filter(~english),
+                english=lemma_of("word").filter(english),
+                count=pl.col("count").sum(),
+            )
+            .filter(pl.col("lang").is_in(self.languages))
+            .join(read_table(folder / "Cluster.parquet", ["id", "features"]), on="id")
+            .with_columns(matched=pl.col("id").is_in(matched))
+            .sort("matched", -pl.col("count"), "id")
+        )
+
+    def accept(self, lemma: str, synset: str, *, lang: str = "", note: str = "") -> None:
+        """Publish this link. The word and the link may both be new."""
+        self._record(self._row("accept", lemma, lang, self.synsets[synset], note=tidy(note)))
+
+    def reject(self, lemma: str, synset: str, *, lang: str = "", note: str = "") -> None:
+        """Never publish this link."""
+        self._record(self._row("reject", lemma, lang, self.synsets[synset], note=tidy(note)))
+
+    def clear(self, lemma: str, synset: str, *, lang: str = "", note: str = "") -> None:
+        """Leave this link to the tagger again."""
+        self._record(self._row("clear", lemma, lang, self.synsets[synset], note=tidy(note)))
+
+    def correct(self, lemma: str, new_lemma: str, *, pos: str = "", synset: str = "", lang: str = "") -> None:
+        """Respell a word: in all its links for this part of speech, or only in its link to this synset."""
+        if not tidy(new_lemma):
+            raise InputError(f"The right spelling of {lemma!r} is missing.")
+        found = self.synsets[synset] if synset else None
+        self._record(self._row("correct", lemma, lang, found, pos, new_lemma=tidy(new_lemma)))
+
+    def add_synset(
+        self, lemmas: str | Sequence[str], hypernym: str, definition: str, *, lang: str = ""
+    ) -> str:
+        """Make a synset of these words under `hypernym`. Returns its id."""
+        above, definition = self.synsets[hypernym], tidy(definition)
+        if not (definition and lemmas):
+            raise InputError("A new synset needs a definition, and at least one word.")
+        lang = self._language(lang)
+        name = f"new-{digest(lang, above.ili or above.id, definition)[:8]}-{above.pos}"
+        with self.together():
+            self._record(Decision("new", lang, "", above.pos, *self._cells(above), "", name, definition))
+            self.synsets.add(name, above, definition)
+            for lemma in [lemmas] if isinstance(lemmas, str) else lemmas:
+                self.accept(lemma, name, lang=lang)
+        return name
+
+    def undo(self) -> list[Decision]:
+        """Take back this review's last step. Returns its decisions."""
+        if not self.steps:
+            raise InputError("There is nothing to undo.")
+        decisions.append(self.state, [row._replace(decision="undo") for row in self.steps[-1]])
+        return self.steps.pop()
+
+    @contextmanager
+    def together(self) -> Iterator[None]:
+        """Make the block's decisions one step: all are written, or none."""
+        if self._pending is not None:
+            yield
+            return
+        self._pending = []
+        try:
+            yield
+            if self._pending:
+                decisions.append(self.state, self._pending)
+                self.steps.append(self._pending)
+        finally:
+            self._pending = None
+
+    def word(self, lemma: str, lang: str, synset: Synset | None, pos: str = "") -> Word:
+        return word_named(tidy(lemma), self._language(lang), pos, synset, self.languages)
+
+    def _record(self, row: Decision) -> None:
+        with self.together():
+            assert self._pending is not None
+            self._pending.append(row)
+
+    def _row(
+        self, decision: str, lemma: str, lang: str, synset: Synset | None, pos: str = "", **rest: str
+    ) -> Decision:
+        word = self.word(lemma, lang, synset, pos)
+        return Decision(decision, *word, *self._cells(synset) if synset else ())._replace(**rest)
+
+    def _cells(self, synset: Synset) -> tuple[str, str, str]:
+        return synset.id, synset.ili, self.state.inventory.name
+
+    def _language(self, lang: str) -> str:
+        if not lang and len(self.languages) > 1:
+            raise InputError(f"The language is not named. The workspace has: {', '.join(self.languages)}.")
+        return loaded_language(self.state, lang) if lang else self.languages[0]

@@ -1,0 +1,145 @@
+"""Read a table that a person has edited, however her editor or spreadsheet saved it, and add rows to one."""
+
+import codecs
+import csv
+import os
+import re
+import unicodedata
+import warnings
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from itertools import chain, islice
+from pathlib import Path
+
+import polars as pl
+
+from graphkit.corpus.decoding import find_encoding, line_blocks, open_text, zip_members
+from graphkit.errors import InputError
+from graphkit.export.escaping import FORMULA, for_spreadsheet
+
+NEEDED = ("decision", "lemma", "synset")  # the headings by which the header row is known
+TITLES = 50  # rows that may stand above it
+
+Row = tuple[str, dict[str, str]]  # its place ("decisions.tsv, line 7"), and its cells by heading
+Cells = tuple[str, list[str]]
+
+
+@contextmanager
+def at(place: str) -> Iterator[None]:
+    """Say where a mistake is."""
+    try:
+        yield
+    except InputError as error:
+        raise InputError(f"{place}: {error}") from error
+
+
+def read_rows(path: Path) -> Iterator[Row]:
+    """The rows under the header, without empty ones, `#` comments and repeats of the header."""
+    members = zip_members(path) or ()
+    header: list[str] = []
+    for place, raw in _workbook_cells(path) if "xl/workbook.xml" in members else _text_cells(path):
+        cells = [re.sub(f"^'({FORMULA})", r"\1", tidy(cell)) for cell in raw]
+        if _is_header(cells):
+            header = _headings(cells)
+            if twice := [name for name in header if name and header.count(name) > 1]:
+                raise InputError(f"{place}: two columns are headed {twice[0]!r}. Rename or remove one.")
+        elif header and any(cells) and not cells[0].startswith("#"):
+            yield place, dict.fromkeys(header, "") | dict(zip(header, cells, strict=False))
+    if not header:
+        raise _no_header(path)
+
+
+def tidy(text: str) -> str:
+    """On one line, with single spaces and composed accents, and without what cannot be seen."""
+    return " ".join(
+        unicodedata.normalize("NFC", re.sub("[\0-\x08\x0e-\x1b\x7f\u200b\ufeff]", "", text)).split()
+    )
+
+
+def _headings(cells: Iterable[str]) -> list[str]:
+    return [re.sub("[ -]", "_", tidy(cell).lower()) for cell in cells]
+
+
+def _is_header(cells: Iterable[str]) -> bool:
+    return {cell.strip(" \ufeff\r").lower() for cell in cells}.issuperset(NEEDED)
+
+
+def _no_header(path: Path) -> InputError:
+    return InputError(
+        f"{path} has no header row with the columns {', '.join(NEEDED)}. Keep the header that graphkit wrote, "
+        "and save the file as .xlsx, .csv or .tsv."
+    )
+
+
+def _lines(path: Path) -> list[str]:
+    with open_text(path) as text:
+        return [line.strip("\r\ufeff") for line in chain.from_iterable(line_blocks(text, path))]
+
+
+def _layout(path: Path, lines: list[str]) -> tuple[int, str, list[str]]:
+    """The header's line from 0, the delimiter, and the headings."""
+    for number, line in enumerate(islice(lines, TITLES)):
+        for delimiter in "\t,;|":
+            if _is_header(cells := [tidy(cell).strip('"') for cell in line.split(delimiter)]):
+                return number, delimiter, _headings(cells)
+    raise _no_header(path)
+
+
+def _text_cells(path: Path) -> Iterator[Cells]:
+    lines = _lines(path)
+    skipped, delimiter, _ = _layout(path, lines)
+    body = (line.replace("\r", " ").rstrip(" ") + "\n" for line in lines[skipped:])
+    reader, start = csv.reader(body, delimiter=delimiter, skipinitialspace=True, strict=True), skipped + 1
+    try:
+        for cells in reader:
+            yield f"{path}, line {start}", cells
+            start = skipped + reader.line_num + 1
+    except csv.Error as error:
+        raise InputError(
+            f"{path}, line {start}: a cell opens with a quotation mark, but does not end with one. Put the whole "
+            'cell in quotation marks, and write each mark inside it twice ("").'
+        ) from error
+
+
+def _workbook_cells(path: Path) -> Iterator[Cells]:
+    """The cells of every sheet, from its header on."""
+    import openpyxl
+    from openpyxl.utils.escape import unescape
+
+    try:
+        with path.open("rb") as file, warnings.catch_warnings(action="ignore"):  # they concern styles
+            for sheet in openpyxl.load_workbook(file, read_only=True, data_only=True).worksheets:
+                sheet.reset_dimensions()  # some programs state them wrongly
+                started = False
+                for number, values in enumerate(sheet.iter_rows(values_only=True), 1):
+                    cells = ["" if value is None else unescape(str(value)) for value in values]
+                    if started := started or _is_header(map(tidy, cells)):
+                        yield f"{path}, sheet {sheet.title}, row {number}", cells
+    except Exception as error:  # openpyxl passes on whatever its parts raise
+        raise InputError(f"{path} is damaged, or is no Excel workbook. Save it again as .xlsx.") from error
+
+
+def append_rows(path: Path, rows: Sequence[dict[str, str]]) -> None:
+    """Add rows in the file's own encoding, delimiter and order of columns. They are on disk on return."""
+    _, delimiter, header = _layout(path, _lines(path))
+    if missing := sorted({name for row in rows for name, cell in row.items() if cell} - set(header)):
+        raise InputError(
+            f"{path} has lost its column {missing[0]!r}. Add that heading to its header row again."
+        )
+    table = pl.DataFrame([[row.get(name, "") for name in header] for row in rows], orient="row")
+    held, encoding = path.read_bytes(), find_encoding(path)
+    # The file has its byte order mark already.
+    utf16 = "utf-16-be" if held.startswith(codecs.BOM_UTF16_BE) else "utf-16-le"
+    encoding = {"utf-8-sig": "utf-8", "utf-16": utf16}.get(encoding.lower(), encoding)
+    end = next((end for end in ("\r\n", "\n", "\r") if end.encode(encoding) in held), "\n")
+    text = for_spreadsheet(table).write_csv(include_header=False, separator=delimiter, line_terminator=end)
+    try:
+        data = (text if held.endswith(end[-1].encode(encoding)) else end + text).encode(encoding)
+    except UnicodeEncodeError as error:
+        raise InputError(
+            f"{path} was saved as {encoding}, which has no {error.object[error.start]!r}. Save it as UTF-8."
+        ) from error
+    with path.open("ab") as file:
+        file.write(data)
+        file.flush()
+        os.fsync(file.fileno())

@@ -1,0 +1,64 @@
+"""Synsets as a person names them: by id, by ILI or by name, among the inventory's and her own."""
+
+import re
+from collections.abc import Iterable
+from functools import cached_property
+from typing import NamedTuple
+
+import polars as pl
+
+from graphkit.errors import InputError
+from graphkit.inventory import Inventory
+from graphkit.words import fold
+
+
+class Synset(NamedTuple):
+    id: str
+    ili: str
+    name: str
+    pos: str
+    gloss: str
+    ic: float
+    hypernym: str = ""  # only a new synset has it
+
+
+class Synsets:
+    def __init__(self, inventory: Inventory) -> None:
+        self.inventory = inventory
+        self.new: dict[str, Synset] = {}
+
+    @cached_property
+    def _table(self) -> pl.DataFrame:
+        return self.inventory.synsets.select(Synset._fields[:-1])
+
+    @cached_property
+    def _rows(self) -> dict[str, int]:
+        columns = (self._table[name].str.to_lowercase().to_list() for name in ("name", "ili", "id"))
+        return {key: row for column in columns for row, key in enumerate(column) if key}
+
+    def find(self, reference: str) -> Synset | None:
+        key = reference.strip().lower()
+        # WordNet's own tools call some adjectives satellites.
+        row = self._rows.get(key, self._rows.get(re.sub(r"(?<=\d-)s$|(?<=\.)s(?=\.\d+$)", "a", key)))
+        return self.new.get(key) if row is None else Synset(*self._table.row(row))
+
+    def __getitem__(self, reference: str) -> Synset:
+        if found := self.find(reference):
+            return found
+        sample = self._table.row(self._table.height // 2, named=True)
+        raise InputError(
+            f"{self.inventory.name} has no synset {reference!r}. Give an id such as {sample['id']}, an ILI, or a "
+            f"name such as {sample['name']}. `graphkit show WORD` lists an English word's."
+        )
+
+    def add(self, name: str, hypernym: Synset, definition: str) -> Synset:
+        """A new synset is at least as informative as its hypernym, and nothing says by how much more."""
+        self.new[name] = Synset(name, "", name, hypernym.pos, definition, hypernym.ic, hypernym.id)
+        return self.new[name]
+
+    def senses(self, lemmas: Iterable[str], pos: str = "") -> list[Synset]:
+        """The senses of these English words, each word's commonest first."""
+        folded = [fold(lemma, self.inventory.lang) for lemma in lemmas]
+        senses = self.inventory.senses.filter(pl.col("lemma").is_in(folded), pl.col("pos").str.contains(pos))
+        rows = sorted(senses.select("lemma", "synset").rows(), key=lambda row: folded.index(row[0]))
+        return [self[synset] for synset in dict.fromkeys(synset for _, synset in rows)]
