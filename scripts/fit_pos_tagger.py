@@ -27,13 +27,13 @@ def read_gold(conllu: Path, key: Path) -> pl.DataFrame:
     with tempfile.TemporaryDirectory() as scratch:
         given = pl.read_parquet(read_text(conllu, Path(scratch)).folder / "given-*.parquet")
     places = pl.read_csv(key, separator="\t", has_header=False, new_columns=["sentence", "token", "synsets"])
-    places = places.select(pl.col("sentence", "token").cast(pl.UInt32) - 1, tagged=pl.lit(True))
+    places = places.select(pl.col("sentence", "token").cast(pl.UInt32) - 1, "synsets")
     return given.join(places, on=["sentence", "token"], how="left", maintain_order="left")
 
 
 def single_words(semcor: pl.DataFrame) -> pl.DataFrame:
     """SemCor as the tokeniser would split it. `gold` is null where SemCor does not tell."""
-    upos, untagged, part, size = pl.col("upos"), pl.col("tagged").is_null(), pl.col("part"), pl.col("size")
+    upos, untagged, part, size = pl.col("upos"), pl.col("synsets").is_null(), pl.col("part"), pl.col("size")
     capital = pl.col("form").str.contains("^[A-Z]") & (pl.col("token") > 0) & (pl.col("form").shift() != "``")
     head = ((upos == "VERB") & (part == 0)) | ((upos == "NOUN") & (part == size - 1))
     gold = (
@@ -122,7 +122,7 @@ def untagged(tokens: pl.DataFrame) -> pl.DataFrame:
 def fit_literal_phrases(tokens: pl.DataFrame) -> None:
     found = multiwords.find_multiwords(untagged(tokens), load_inventory(), literal=[])
     # Some files mark verbs alone, and a compound noun left unmarked still means what its entry says.
-    marked = tokens.select((pl.col("tagged") & (pl.col("upos") != "VERB")).any().over("sentence")).to_series()
+    marked = tokens.select((pl.col("synsets").is_not_null() & (pl.col("upos") != "VERB")).any().over("sentence")).to_series()
     compound = (pl.col("pos") == "n") & ~pl.col("word").str.contains(
         r"\b(the|an?|in|on|up|out|off|no|one|first|last)\b"
     )

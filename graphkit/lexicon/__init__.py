@@ -42,7 +42,7 @@ def build_lexicon(shards: list[Shard], lang: str, inventory: Path, folder: Path)
         sequences.add(spans)
     seen = forms.total()
     write_table(lemmas.repair_lemmas(seen, usage), folder / "repairs.parquet")
-    write_table(phrases.accept_phrases(sequences.total(), seen), folder / "phrases.parquet")
+    write_table(phrases.accept_phrases(sequences.total(), seen, usage), folder / "phrases.parquet")
 
     edges, spellings = Tally("source", "target", "corpus"), Tally("source", "written")
     for counted, spelled in map_shards(_name_pairs, [(shard, lang, folder) for shard in shards]):

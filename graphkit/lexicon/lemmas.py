@@ -43,20 +43,23 @@ def repair_lemmas(forms: pl.DataFrame, usage: pl.DataFrame) -> pl.DataFrame:
     shares = part_of_speech_shares(forms.filter(pl.col("folded") == pl.col("word")), changed["word"])
     kinds = shares.sort("share", "pos").unique("word", keep="last").select("word", kind="pos")
     pos, kind = pl.col("pos"), pl.col("kind")
-    wrong = changed.join(kinds, on="word").filter(
+    # A form that is mostly a verb stays one, even where it translates a noun.
+    usual = pl.col("count").sum().over("folded", "pos") >= 0.25 * pl.col("count").sum().over("folded")
+    wrong = changed.filter(usual).join(kinds, on="word").filter(
         (pos == "n") & kind.is_in(["v", "a"]) | (pos == "a") & (kind == "v") | (pos == "r") & (kind != "r")
     )
     # The form is its own lemma, unless it is a shorter form with an ending: *cuentas*, beside *accounts*.
     stem = pl.concat_list(pl.col("folded").str.head(-1), pl.col("folded").str.head(-2))
-    siblings = forms.select("target", "word", stem="folded", sibling=pl.lit(True))
+    siblings = forms.select("target", stem="folded", sibling=pl.lit(True)).unique()
+    agrees = (pos == "a") & (pl.col("stem") == pl.col("folded").str.head(-1))
     stems = (
         wrong.filter(pos != "r")
         .with_columns(stem=stem)
         .explode("stem")
-        .join(usage.select("word", stem="folded"), on=["word", "stem"])
-        .join(siblings, on=["target", "word", "stem"], how="left")
+        .join(usage.select(stem="folded"), on="stem", how="semi")
+        .join(siblings, on=["target", "stem"], how="left")
         .group_by("folded", "word", "pos", "stem")
-        .agg(votes=pl.when(pl.col("sibling") | (pos == "a")).then("count").otherwise("inflected").sum())
+        .agg(votes=pl.when(pl.col("sibling") | agrees).then("count").otherwise("inflected").sum())
         .sort("votes", "stem", descending=[True, False])
         .unique(["folded", "word", "pos"], keep="first")
     )

@@ -32,45 +32,54 @@ ADDRESS = r"^www\.|\.(?:com|org|net)$"
 
 
 def count_usage(target: pl.DataFrame, source: pl.DataFrame, alignment: pl.DataFrame) -> pl.DataFrame:
-    """How often each source form occurs, and is the mutual choice of an English content or function word."""
-    partners = (
-        alignment.filter("forward", "backward")
-        .join(
-            target.select("sentence", target="token", content=pl.col("pos").is_not_null()),
-            on=["sentence", "target"],
-        )
-        .group_by("sentence", token="source")
-        .agg(pl.col("content").any())
-    )
+    """How often each source form occurs, and is the mutual choice of a content word, of *be*, or of another."""
+    kinds = target.select("sentence", target="token", content=pl.col("pos").is_not_null(), be=pl.col("word") == "be")
+    partners = alignment.filter("forward", "backward").join(kinds, on=["sentence", "target"])
     return (
-        source.join(partners, on=["sentence", "token"], how="left")
+        source.select("sentence", "folded", "word", source="token")
+        .join(partners, on=["sentence", "source"], how="left")
         .group_by("folded", "word")
-        .agg(count=pl.len(), content=pl.col("content").sum(), function=(~pl.col("content")).sum())
-        .cast(dict.fromkeys(("count", "content", "function"), pl.Int64))
+        .agg(
+            count=pl.len(),
+            content=pl.col("content").sum(),
+            be=(pl.col("content") & pl.col("be")).sum(),
+            function=(~pl.col("content")).sum(),
+        )
+        .cast(dict.fromkeys(("count", "content", "be", "function"), pl.Int64))
     )
 
 
 def function_words(usage: pl.DataFrame) -> pl.DataFrame:
-    """Forms that seldom translate a content word. No list is needed, so this works in any language."""
-    count, content, function = pl.col("count"), pl.col("content"), pl.col("function")
-    frequent = (count >= 5) & (count * 2000 >= count.sum())
+    """Forms that seldom translate a content word. No list is needed, so this works in any language.
+
+    `copula` marks the forms of *be*, which are linked but never part of a phrase.
+    """
+    count, content, be, function = map(pl.col, ("count", "content", "be", "function"))
+
+    def empty(content: pl.Expr, function: pl.Expr) -> pl.Expr:
+        frequent = (count >= 20) & (count * 2000 >= count.sum())
+        return frequent & (content < 0.2 * count) | (function >= 3) & (function >= 0.3 * count) & (content < 0.4 * function)
+
     return (
         usage.group_by("folded")
-        .agg(count.sum(), content.sum(), function.sum())
-        .filter(frequent & (content < 0.2 * count) | (function >= 3) & (content < 0.3 * function))
-        .select("folded")
+        .agg(count.sum(), content.sum(), be.sum(), function.sum())
+        .with_columns(copula=~empty(content, function))
+        .filter(empty(content - be, function + be))
+        .select("folded", "copula")
         .sort("folded")
     )
 
 
 def mark_content(source: pl.DataFrame, function_words: pl.DataFrame) -> pl.DataFrame:
-    """Add `wordlike`, and `content`: by the file's own tags where it has them."""
+    """Add `wordlike`, `copula`, and `content`: by the file's own tags where it has them."""
     forms = source["folded"].unique()
     wordlike = forms.filter(forms.str.contains(WORDLIKE) & ~forms.str.contains(ADDRESS))
     untagged = pl.col("upos").is_null() | (pl.col("upos") == "X")
-    listed = pl.col("folded").is_in(function_words["folded"].implode())
+    listed, copula = (
+        pl.col("folded").is_in(function_words.filter(copula=flag)["folded"].implode()) for flag in (False, True)
+    )
     return source.with_columns(
-        wordlike=pl.col("folded").is_in(wordlike.implode()), guessed=untagged
+        wordlike=pl.col("folded").is_in(wordlike.implode()), copula=copula, guessed=untagged
     ).with_columns(
         content=pl.col("wordlike") & pl.when(untagged).then(~listed).otherwise(pl.col("pos").is_not_null())
     )

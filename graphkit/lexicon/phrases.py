@@ -19,7 +19,7 @@ def find_phrases(pairs: pl.DataFrame, source: pl.DataFrame) -> pl.DataFrame:
     # Punctuation and numbers stay in the row, since they end a phrase.
     words = (
         source.filter(pl.col("content") | ~pl.col("wordlike"))
-        .select("row", "sentence", "token", "content")
+        .select("row", "sentence", "token", content=pl.col("content") & ~pl.col("copula"))
         .join(owners, on=["sentence", "token"], how="left", maintain_order="left")
     )
 
@@ -39,7 +39,7 @@ def find_phrases(pairs: pl.DataFrame, source: pl.DataFrame) -> pl.DataFrame:
             low=pl.col("row").shift(before),
             high=pl.col("row").shift(-after),
             own=pl.all_horizontal(pl.col("owner").shift(-n).is_not_null() for n in range(-before, after + 1)),
-        ).filter(free(step) for step in range(-before, after + 1) if step)
+        ).filter("content", *(free(step) for step in range(-before, after + 1) if step))
         for before, after in SHAPES
     )
     spans = spans.filter(pl.col("high") - pl.col("low") < LONGEST).join(anchors, on=["sentence", "token"])
@@ -86,12 +86,23 @@ def count_phrases(spans: pl.DataFrame) -> pl.DataFrame:
     return counts.cast({"count": pl.Int64, "own": pl.Int64})
 
 
-def accept_phrases(phrases: pl.DataFrame, forms: pl.DataFrame) -> pl.DataFrame:
+def accept_phrases(phrases: pl.DataFrame, forms: pl.DataFrame, usage: pl.DataFrame) -> pl.DataFrame:
     """target, lemmas, and the `phrase` that stands for them, as folded and as `spelled`."""
     uses = forms.group_by("target", anchor="word").agg(uses=pl.col("count").sum())
     count = pl.col("count")
+    # A very common word is beside many others by chance, as *en* is beside *hiver*.
+    common = usage.group_by(edge="word").agg(often=count.sum()).filter(pl.col("often") * 250 > pl.col("often").sum())
+    parts = pl.col("lemmas").str.split(" ")
+    chance = (
+        phrases.filter(~pl.col("target").str.contains(" "))
+        .with_columns(total=count.sum().over("target", "lemmas"), edge=pl.concat_list(parts.list.first(), parts.list.last()))
+        .explode("edge")
+        .join(common, on="edge")
+        .filter(pl.col("total") < pl.when(pl.col("target").str.ends_with("v")).then(3).otherwise(pl.col("often") / 2))
+    )
     standing = (
-        phrases.group_by("target", "lemmas", "anchor")
+        phrases.join(chance, on=["target", "lemmas"], how="anti")
+        .group_by("target", "lemmas", "anchor")
         .agg(count.sum(), pl.col("own").sum())
         .join(uses, on=["target", "anchor"])
         .group_by("target", "lemmas")

@@ -35,11 +35,11 @@ class Shard:
         return open_inventory(self.inventory)
 
     def units(self) -> pl.DataFrame:
-        """The English content words: sentence, token, end and target."""
-        tokens = read_table(self.tokens, [*TOKEN, "start", "end", "word", "pos"])
+        """The English content words: sentence, token, end, target, their `row` among the tokens, and `name`."""
+        tokens = read_table(self.tokens, [*TOKEN, "start", "end", "word", "pos", "upos"]).with_row_index("row")
         target = pl.format("{}:{}:{}", pl.lit(self.wordnet.lang), "word", "pos")
         return tokens.filter(pl.col("pos").is_not_null(), token=pl.col("start")).select(
-            *TOKEN, "end", target=target
+            *TOKEN, "end", "row", target=target, name=pl.col("upos") == "PROPN"
         )
 
     def pairs(self) -> pl.DataFrame:

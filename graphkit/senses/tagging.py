@@ -64,7 +64,7 @@ def _tag_shard(
         senses.filter("best")
         .select(*TOKEN, "synset", "confidence", "subsumer")
         .join(others, on=TOKEN, how="left")
-        .join(shard.units(), on=TOKEN)
+        .join(shard.units().select(*TOKEN, "end", "target"), on=TOKEN)
     )
     pairs = shard.pairs().filter(pl.col("probability") >= TRUSTED, "whole")
     crossed = without_stray_names(pairs.join(tags, on=[*TOKEN, "target"]), shard.wordnet)

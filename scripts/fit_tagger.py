@@ -1,0 +1,146 @@
+"""Fit the default tagger's weights on ELEXIS, and print cross-validated scores and what each kind of evidence adds.
+
+python scripts/fit_tagger.py SHARED [--keep DIR] [--plot FILE]
+
+One set of weights must serve one translation or nine, so it is fitted on all nine together, on single languages,
+and on Spanish with `news` as background. Folds are by sentence, and are the same in every condition.
+"""
+
+import argparse
+import json
+import tempfile
+from pathlib import Path
+
+import numpy as np
+import polars as pl
+from calibration import calibration_error, plot_calibration
+
+from graphkit import Workspace
+from graphkit.inventory.known import read_known
+from graphkit.senses import fused, sense_tables
+from graphkit.workspace.tagging import corpus_shards
+
+LANGUAGES = ["bg", "da", "es", "et", "hu", "it", "nl", "pt", "sl"]
+CONDITIONS = {"nine": LANGUAGES, "es+news": ["es"], "bg": ["bg"], "hu": ["hu"], "nl": ["nl"]}
+FOLDS = 5
+SEMCOR = ["centroid", "network"]
+REVIEW = {"rejected": -6.0}  # no data has rejections; this is odds of 1 to 400
+
+
+def load(data: Path, folder: Path, condition: str) -> Workspace:
+    workspace = Workspace(folder / condition)
+    if condition.endswith("news"):
+        workspace.load(data / "news/news.en.gz", data / "news/news.es.gz")
+    translations = (data / f"elexis/elexis.{lang}.gz" for lang in CONDITIONS[condition])
+    workspace.load(data / "elexis/elexis.en.conllu.gz", *translations)
+    return workspace
+
+
+def candidates(workspace: Workspace, key: pl.DataFrame, semcor: bool, known: Path | None = None) -> pl.DataFrame:
+    """The features of each sense of each gold token, with `right`."""
+    state = workspace.session.state()
+    shards, inventory = corpus_shards(state), state.inventory
+    links = read_known(known, inventory, ["es"]) if known else pl.DataFrame(schema={"source": str, "synset": str})
+    with tempfile.TemporaryDirectory() as scratch:
+        fused.prepare(workspace.session.graph(), shards, links.with_columns(right=True), semcor, Path(scratch))
+        found, features = fused.all_features(next(s for s in shards if s.corpus == "elexis"), Path(scratch, "drafts"))
+    table = found.units[found.unit].select("sentence", "token", pos=pl.col("target").str.tail(1))
+    synsets = inventory.synsets["id"].gather(sense_tables.sense_tables(inventory.folder).synset[found.sense])
+    table = table.with_columns(synset=synsets, **features).join(key, on=["sentence", "token"], maintain_order="left")
+    return table.with_columns(right=pl.col("synset").is_in(pl.col("gold"))).drop("gold")
+
+
+def units(table: pl.DataFrame) -> np.ndarray:
+    return table.select(pl.struct("sentence", "token").rle_id()).to_series().to_numpy().astype(np.int64)
+
+
+def fit(tables: list[pl.DataFrame], names: list[str], fixed: dict[str, float] | None = None) -> dict[str, float]:
+    """A conditional logit, by Newton's method. The `fixed` weights stay as they are."""
+    place = ["sentence", "token"]
+    table = pl.concat(t.filter(pl.col("right").any().over(place), pl.len().over(place) > 1) for t in tables)
+    unit, values, right = units(table), table.select(names).to_numpy().astype(float), table["right"].to_numpy()
+    starts, offset = np.flatnonzero(np.diff(unit, prepend=-1)), scores(table, fixed or {})
+    weights, ridge = np.zeros(len(names)), 0.05
+    for _ in range(7):
+        p = fused.softmax(values @ weights + offset, unit)
+        wanted = p * right / np.add.reduceat(p * right, starts)[unit]
+        centred = values - np.add.reduceat(values * p[:, None], starts)[unit]
+        curvature = (centred * p[:, None]).T @ centred + ridge * np.eye(len(names))
+        weights += np.linalg.solve(curvature, values.T @ (wanted - p) - ridge * weights)
+    return dict(zip(names, weights.round(3).tolist(), strict=True))
+
+
+def scores(table: pl.DataFrame, weights: dict[str, float]) -> np.ndarray:
+    return sum((table[name].to_numpy() * weight for name, weight in weights.items()), np.zeros(table.height))
+
+
+def cross_validate(tables: dict[str, pl.DataFrame], names: list[str]) -> dict[str, pl.DataFrame]:
+    """Each gold token's best sense, by weights that never saw its sentence: `p` and `right`."""
+    answers: dict[str, list[pl.DataFrame]] = {condition: [] for condition in tables}
+    for fold in range(FOLDS):
+        held = pl.col("sentence") % FOLDS == fold
+        weights = fit([table.filter(~held) for table in tables.values()], names)
+        for condition, table in tables.items():
+            test = table.filter(held)
+            test = test.select("sentence", "token", "right", p=fused.softmax(scores(test, weights), units(test)))
+            best = test.sort("p", descending=True, maintain_order=True).unique(["sentence", "token"], keep="first")
+            answers[condition].append(best)
+    return {condition: pl.concat(parts) for condition, parts in answers.items()}
+
+
+def report(label: str, answers: dict[str, pl.DataFrame], total: int) -> None:
+    f1 = (f"{condition} {200 * table['right'].sum() / (table.height + total):.1f}" for condition, table in answers.items())
+    print(f"{label:34}", *f1, sep="  ", flush=True)
+
+
+def main(shared: Path, folder: Path, plot: Path | None) -> None:
+    data = shared / "data"
+    key = pl.read_csv(data / "elexis/all.key.gz", separator="\t", has_header=False, new_columns=["sentence", "token", "gold"])
+    key = key.with_columns(pl.col("sentence", "token").cast(pl.UInt32) - 1, pl.col("gold").str.split(" "))
+    workspaces = {condition: load(data, folder, condition) for condition in CONDITIONS}
+    blank = dict.fromkeys(fused.FEATURES, 0.0)
+    model = {}
+    for variant, semcor in (("without_semcor", False), ("default", True)):
+        names = [name for name in fused.FEATURES if name not in fused.KINDS["known"] + SEMCOR * (not semcor)]
+        weights = fused.weights(semcor)  # the second pass's features depend on the first's weights
+        weights["first"] = blank
+        tables = {condition: candidates(workspace, key, semcor) for condition, workspace in workspaces.items()}
+        weights["first"] = blank | fit(list(tables.values()), [name for name in names if name in fused.OWN])
+        tables = {condition: candidates(workspace, key, semcor) for condition, workspace in workspaces.items()}
+        weights["second"] = blank | fit(list(tables.values()), names)
+        informed = candidates(workspaces["es+news"], key, semcor, data / "wordnets/es.tab.gz")
+        for stage in ("first", "second"):
+            weights[stage] |= fit([informed], ["known"], weights[stage]) | REVIEW
+        answers = cross_validate(tables, names)
+        pooled = pl.concat(answers.values())
+        weights["ceiling"] = round(min(1, pooled["right"].mean() / pooled["p"].mean()), 3)
+        report(variant, answers, key.height)
+        model[variant] = weights
+    fused.WEIGHTS.write_text(json.dumps(model, indent=1) + "\n")
+
+    nine = answers["nine"].select("right", confidence=pl.col("p") * weights["ceiling"])
+    print(f"expected calibration error, nine translations: {calibration_error(nine):.3f}")
+    if plot:
+        plot_calibration({"ELEXIS, nine translations, cross-validated": nine}, "Tags", plot)
+    translated = [*fused.KINDS["translations"], "same_pair", "same_translation"]
+    kinds = {kind: [name for name in own if name not in translated] for kind, own in fused.KINDS.items()}
+    for label, chosen in {
+        "sense counts and ranks": ["count", "rank"],
+        "prior": kinds["prior"],
+        "prior + translations": kinds["prior"] + fused.KINDS["translations"],
+        "prior + context": kinds["prior"] + kinds["context"],
+        "all but translations": [name for name in names if name not in translated],
+        "all but pooled": [name for name in names if name not in fused.POOLED],
+    }.items():
+        report(label, cross_validate(tables, chosen), key.height)
+    report("all + the Spanish wordnet", cross_validate({"es+news": informed}, [*names, "known"]), key.height)
+
+
+if __name__ == "__main__":
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("shared", type=Path)
+    parser.add_argument("--keep", type=Path, help="a folder for the workspaces, so that a rerun is quick")
+    parser.add_argument("--plot", type=Path, help="where to draw the calibration plot (needs matplotlib)")
+    arguments = parser.parse_args()
+    with tempfile.TemporaryDirectory() as scratch:
+        main(arguments.shared, arguments.keep or Path(scratch), arguments.plot)
