@@ -101,7 +101,7 @@ ANSWERS = {
 }
 # name: (parameters, the ids of the nodes in the picture)
 PICTURES = {
-    "browser/word": (RIVE, f"fr:rive:n {BANK} {SHORE} RIVERSIDE SHORE"),
+    "browser/word": (RIVE, f"fr:rive:n {BANK} {SHORE} RIVERSIDE SHORE LENDER"),
     "browser/subsumers": (RIVE, f"fr:rive:n {BANK} {SHORE} RIVERSIDE SHORE SLOPE FORMATION"),
     "browser/translations": ({"word": "shore"}, f"{SHORE} SHORE fr:rive:n es:orilla:n"),
     "browser/clusters": (RIVE, f"fr:rive:n rive-1 {BANK} {SHORE}"),
@@ -132,7 +132,8 @@ def test_answers(toy):
 def test_pictures(toy):
     toy.sync()
     for name, (given, ids) in PICTURES.items():
-        paths = [path for row in run_saved(toy.store, name, **given) for path in row.values() if path]
+        cells = [cell for row in run_saved(toy.store, name, **given) for cell in row.values()]
+        paths = [path for cell in cells for path in (cell if isinstance(cell, list) else [cell])]
         assert {node["properties"]["id"] for path in paths for node in path["nodes"]} == set(ids.split()), (
             name
         )

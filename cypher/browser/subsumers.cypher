@@ -14,4 +14,4 @@ WHERE sense.id IN senses
 UNWIND sense.ancestors AS id
 OPTIONAL MATCH up = (:Synset {id: id})-[:IS_A]->(above:Synset)
 WHERE top IN above.ancestors
-RETURN down, up
+RETURN down, collect(up) AS ups
