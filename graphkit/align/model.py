@@ -88,6 +88,7 @@ def _words(words: Tally, linked: np.ndarray, stems: np.ndarray, used: np.ndarray
         share = (passed + 1) / np.bincount(parent, passed + 1)[parent]
         weights[:, level + 1] = weights[:, level] * share[stems[:, level] - first]
     weights[:, -1] *= np.sqrt(UNIFORM * received[0] + 1)
+    # A rare word is assumed to have been seen twice more, and linked nine times in ten.
     unlinked = (np.maximum(frequency - linked, 0) + 0.2) / (frequency + 2)
     null = (NULL_WEIGHT * unlinked).astype(np.float32)
     return Words(words.keys, stems, weights, null, _jump_classes(words.keys, frequency))
@@ -104,7 +105,7 @@ def _jump_classes(keys: np.ndarray, frequency: np.ndarray) -> np.ndarray:
 
 
 def _jumps(counts: np.ndarray) -> np.ndarray:
-    """Each class leans on the whole direction, which starts from a liking for the next word."""
+    """Each class leans on its whole direction. A liking for the next word starts it and stays mixed in."""
     start = (1.0 + np.abs(np.arange(FAR + 1) - REACH - 1)) ** -1.5
     start[FAR] = 0.25
     start /= start.sum()
