@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any, Self
 from graphkit import lookup
 from graphkit.errors import InputError
 from graphkit.graph import run_saved, saved_queries
+from graphkit.induction import MIN_COUNT, RULES
 from graphkit.workspace.session import Session
 from graphkit.workspace.state import Settings, State
 
@@ -61,7 +62,12 @@ class Workspace:
         )
         with self.session.changing() as state:
             loading.use_inventory(state, Path(wordnet).expanduser() if wordnet else None)
-            return loading.load(state, _paths(files), options).name
+            corpus = loading.load(state, _paths(files), options)
+            if "clusters" in state.stages:
+                from graphkit.workspace.inducing import induce_again
+
+                induce_again(state)
+            return corpus.name
 
     def unload(self, name: str | None = None) -> None:
         """Take a corpus out, or all of them, with everything that was learned from it. Decisions stay."""
@@ -170,18 +176,86 @@ class Workspace:
 
         tagging.tag(state, self.session.graph)
 
+    def induce(self, *, min_count: int = MIN_COUNT, disjoint: bool = False) -> "pl.DataFrame":
+        """Cluster each word's translations into senses, and write `out/LANG.clusters.tsv`.
+
+        Returns, for each direction, what each filter removed. Later loads keep the senses up to date.
+        """
+        import polars as pl
+
+        from graphkit.export import export
+        from graphkit.workspace import inducing
+
+        self.session.loaded()
+        with self.session.changing() as state:
+            report = inducing.induce(state, min_count, disjoint)
+            self.session.commit(state)
+            state.outputs = sorted({*state.outputs, *(file.name for file in export(state, ["clusters"]))})
+        return pl.DataFrame(report)
+
+    def disambiguate(
+        self,
+        text: str | Path,
+        lang: str | None = None,
+        *,
+        to: str | None = None,
+        rule: str = RULES[0],
+        encoding: str | None = None,
+    ) -> "pl.DataFrame":
+        """The induced sense of each content word of untranslated text. A string is the text; a `Path` names a file."""
+        import polars as pl
+
+        from graphkit.induction.disambiguating import disambiguate
+
+        return pl.concat(disambiguate(self.session.loaded(), text, lang, to, rule, encoding))
+
+    def select(
+        self,
+        sentence: str,
+        translation: str,
+        word: str | None = None,
+        *,
+        lang: str | None = None,
+        to: str | None = None,
+        rule: str = RULES[0],
+    ) -> "pl.DataFrame":
+        """The equivalents of `word` that could fill the `___` in `translation`, the best first."""
+        from graphkit.induction.selecting import select
+
+        return select(self.session.loaded(), sentence, translation, word, lang, to, rule)
+
+    def evaluate_induction(
+        self,
+        lang: str | None = None,
+        *,
+        reverse: bool = False,
+        pos: str = "n",
+        rule: str = RULES[0],
+        min_count: int = MIN_COUNT,
+    ) -> dict[str, float]:
+        """Learn senses from nine tenths of each corpus, and score selection and disambiguation on the last."""
+        from graphkit.evaluation.induction import evaluate_induction
+
+        side = "source" if reverse else "target"
+        return evaluate_induction(self.session.loaded(), lang, side, pos, rule, min_count)
+
+    def evaluate_translation(
+        self, output: File, *references: File, lang: str | None = None, encoding: str | None = None
+    ) -> dict[str, float]:
+        """METEOR with induced clusters as the synonyms, beside exact-match METEOR."""
+        from graphkit.evaluation.translation import evaluate_translation
+
+        return evaluate_translation(self.session.loaded(), _paths([output, *references]), lang, encoding)
+
     def links(self, lang: str | None = None) -> "pl.DataFrame":
         """Every candidate link, the most confident first."""
-        from graphkit.corpus.languages import language_tag
         from graphkit.storage import read_table
 
         state = self.session.loaded()
         if "links" not in state.stages:
             raise InputError(f"{self.path} has no links yet. Run `graphkit tag` first.")
         links = read_table(state.stage("links") / "links.parquet")
-        if lang and language_tag(lang) not in state.languages:
-            raise InputError(f"Nothing is loaded in {lang}. The workspace has: {', '.join(state.languages)}.")
-        return links.filter(lang=language_tag(lang)) if lang else links
+        return links.filter(lang=state.language(lang)) if lang else links
 
     def lookup(self, word: str, lang: str | None = None) -> list[dict[str, Any]]:
         """For each word of any language that is spelled so: its translations, senses or links, and clusters."""
@@ -228,6 +302,33 @@ class Workspace:
         from graphkit.inventory import nltk_synset
 
         return nltk_synset(synset)
+
+    def evaluate_senses(self, *gold: File, corpus: str | None = None, lang: str | None = None) -> dict[str, float]:
+        """Score the tags of the English, or of `lang`, against a key, Senseval XML and its key, or SemCor."""
+        from graphkit.evaluation.senses import evaluate_senses
+
+        return evaluate_senses(self._tagged(), _paths(gold), corpus, lang)
+
+    def evaluate_links(self, wordnet: File, lang: str | None = None) -> dict[str, float]:
+        """Score a language's links against its wordnet."""
+        from graphkit.evaluation.links import evaluate_links
+
+        return evaluate_links(self._tagged(), _paths(wordnet)[0], lang)
+
+    def evaluate_alignment(self, gold: File, corpus: str | None = None, lang: str | None = None) -> dict[str, float]:
+        """Score a translation's alignment against Pharaoh links for its first sentences."""
+        from graphkit.evaluation.alignment import evaluate_side
+
+        state = self.session.loaded()
+        if len(sides := state.sides(corpus, lang)) > 1:
+            raise InputError(f"Choose one with --corpus: {', '.join(side.name for _, side in sides)}.")
+        return evaluate_side(_paths(gold)[0], state, *sides[0])
+
+    def _tagged(self) -> State:
+        state = self.session.loaded()
+        if not state.tags_are_current:
+            raise InputError(f"The corpora in {self.path} are not tagged yet. Run `graphkit tag` first.")
+        return state
 
     def status(self) -> dict[str, Any]:
         """What the workspace holds, and what to do next."""

@@ -5,7 +5,8 @@ import sys
 
 import typer
 
-from graphkit.commands import align, corpora, review, words
+from graphkit.commands import align, corpora, induction, review, words
+from graphkit.commands.evaluate import evaluate
 from graphkit.errors import GraphkitError
 from graphkit.progress import show_progress
 
@@ -29,8 +30,14 @@ for command in (
     words.show,
     words.subsumer,
     words.group,
+    induction.induce,
+    induction.disambiguate,
+    induction.select,
 ):
     app.command()(command)
+evaluate.command("induction")(induction.evaluate_induction)
+evaluate.command("translation")(induction.evaluate_translation)
+app.add_typer(evaluate, name="evaluate")
 
 
 def main() -> None:

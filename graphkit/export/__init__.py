@@ -9,6 +9,7 @@ import polars as pl
 
 from graphkit.errors import InputError
 from graphkit.export import senseval, tokens
+from graphkit.export.clusters import cluster_files
 from graphkit.export.conllu import write_conllu
 from graphkit.export.lmf import write_lmf
 from graphkit.export.omw import write_tab
@@ -90,6 +91,7 @@ def _skipped(state: State) -> Files:
 FORMATS = {
     "conllu": _conllu,
     "tsv": _tsv,
+    "clusters": cluster_files,
     "lmf": _lmf,
     "tab": _tab,
     "html": _html,

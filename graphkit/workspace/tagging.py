@@ -100,3 +100,7 @@ def finish_links(state: State) -> None:
         applying.write_decided(candidates, decided, state.languages, folder)
 
     state.build("links", (state.stages["candidates"], decided.digest()), write)
+    if "clusters" in state.stages:
+        from graphkit.workspace.inducing import match_synsets
+
+        match_synsets(state)

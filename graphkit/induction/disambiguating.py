@@ -1,0 +1,96 @@
+"""Tag new, untranslated text with induced senses."""
+
+from collections.abc import Iterator
+from pathlib import Path
+
+import polars as pl
+
+from graphkit.corpus.tokens import Analysis
+from graphkit.induction.choosing import check_rule, choose
+from graphkit.induction.contexts import context_features
+from graphkit.induction.spotting import find_words, spell
+from graphkit.induction.texts import Direction, analysis_of, directions_from, opened, shard_files, tokens_of
+from graphkit.parallel import map_shards
+from graphkit.progress import note
+from graphkit.storage import read_table
+from graphkit.tables import lemma_of
+from graphkit.workspace.inducing import synsets_of
+from graphkit.workspace.state import State
+
+# A row for each content word and each language of its senses. Lines and tokens count from 1.
+TAGGED = pl.Schema(
+    {
+        "line": pl.UInt32,
+        "token": pl.UInt32,
+        "form": pl.String,
+        "lemma": pl.String,
+        "pos": pl.String,
+        "lang": pl.String,  # of the equivalents
+        "translation": pl.String,  # the best one
+        "score": pl.Float64,
+        "basis": pl.String,  # what decided, or why nothing did
+        "synset": pl.String,
+        "members": pl.List(pl.String),
+        "cluster": pl.String,  # its id in the graph
+    }
+)
+
+
+def disambiguate(
+    state: State, source: Path | str, lang: str | None, to: str | None, rule: str, encoding: str | None
+) -> Iterator[pl.DataFrame]:
+    """TAGGED tables, a shard at a time."""
+    check_rule(rule)
+    with opened(state, source, lang, encoding) as text:
+        if "matches" not in state.stages:
+            note("The senses have no synsets yet. `graphkit tag` adds them.")
+        directions = [
+            (direction, *synsets_of(state, direction.senses))
+            for direction in directions_from(state, text.lang, to)
+        ]
+        jobs = [(path, analysis_of(state, text.lang), directions, rule) for path in shard_files(text)]
+        yield from map_shards(_tag_shard, jobs)
+
+
+def _tag_shard(
+    path: Path, analysis: Analysis, directions: list[tuple[Direction, pl.DataFrame, pl.DataFrame]], rule: str
+) -> pl.DataFrame:
+    tokens = tokens_of(read_table(path), analysis, directions[0][0].senses)
+    tables = []
+    for direction, of_pairs, of_clusters in directions:
+        senses = direction.senses
+        words = find_words(tokens, senses, direction.lang)
+        instances = words.drop_nulls("entry")
+        context = context_features(tokens, instances, senses.vocabulary)
+        chosen = choose(rule, senses, senses.read("members"), instances, {"own": context}).senses
+        unanswered = (
+            pl.when(pl.col("entry").is_null()).then(pl.lit("unknown word")).otherwise(pl.lit("no evidence"))
+        )
+        rows = (
+            spell(tokens, words, form="form")
+            .join(describe_choices(chosen, direction, of_pairs, of_clusters), on="instance", how="left")
+            .with_columns(
+                line=pl.col("sentence") + 1,
+                token=pl.col("first") + 1,
+                lang=pl.lit(direction.to),
+                basis=pl.coalesce("basis", unanswered),
+            )
+        )
+        tables.append(rows.select(TAGGED.names()).cast(TAGGED))
+    return pl.concat(tables).sort("line", "token", "lang")
+
+
+def describe_choices(
+    chosen: pl.DataFrame, direction: Direction, of_pairs: pl.DataFrame, of_clusters: pl.DataFrame
+) -> pl.DataFrame:
+    """Put names to `Choice.senses`. The synset is the best equivalent's, or else the cluster's."""
+    members = direction.senses.read("members").select("cluster", "pair", translation=lemma_of("equivalent"))
+    clusters = members.group_by("cluster", maintain_order=True).agg(members="translation")
+    clusters = clusters.with_columns(direction.senses.read("clusters", ["id"]))
+    return (
+        chosen.join(members, on=["cluster", "pair"])
+        .join(clusters, on="cluster")
+        .join(of_pairs, on="pair", how="left")
+        .join(of_clusters, on="cluster", how="left")
+        .with_columns(pl.col("score").round(4), synset=pl.coalesce("synset", "synset_right"), cluster="id")
+    )

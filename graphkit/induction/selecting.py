@@ -1,0 +1,124 @@
+"""Fill the blank in a translation with the best equivalent of a word (section 5.1)."""
+
+import re
+
+import polars as pl
+
+from graphkit.corpus.formats.shards import cleaned
+from graphkit.errors import InputError
+from graphkit.induction.choosing import check_rule, choose
+from graphkit.induction.contexts import context_features
+from graphkit.induction.spotting import find_words, spell
+from graphkit.induction.texts import (
+    Direction,
+    analysis_of,
+    directions_from,
+    guess_language,
+    known_language,
+    tokens_of,
+)
+from graphkit.progress import note
+from graphkit.tables import SENTENCES, lemma_of
+from graphkit.words import fold
+from graphkit.workspace.state import State
+
+BLANK = re.compile(r"(?<![^\W_])_+(?![^\W_])|_{2,}|\[(?:\.\.\.|…)\]")
+FILLER = "blank0blank"  # one token in any language, and no language's word
+
+
+def select(
+    state: State,
+    sentence: str,
+    translation: str,
+    word: str | None,
+    lang: str | None,
+    to: str | None,
+    rule: str,
+) -> pl.DataFrame:
+    """word, translation, score, count, and whether each equivalent is in the chosen `sense`; the best first."""
+    check_rule(rule)
+    filled, blanks = BLANK.subn(f"{FILLER} ", translation)
+    if blanks != 1:
+        raise InputError(f"The translation has {blanks} blanks. Mark the one word to be filled in with ___.")
+    direction = _direction(state, sentence, translation, lang, to)
+    senses = direction.senses
+    own, translated = _tokens(state, sentence, direction), _tokens(state, filled, direction.reverse)
+    blank = translated.filter(pl.col("folded").str.contains(FILLER)).head(1)
+    words = spell(own, find_words(own, senses, direction.lang), form="folded")
+    if word:
+        instance = _named(words, word, direction)
+    else:
+        place = (blank["token"].item() + 0.5) / translated.height * own.height - 0.5
+        instance = _untranslated(words, translated, place, direction)
+        note(f"The blank is taken to translate {instance['form'].item()!r}. If that is wrong, give --word.")
+
+    gap = blank.select("sentence", instance=pl.lit(instance["instance"]), first="token", last="token")
+    contexts = {
+        "own": context_features(own, instance, senses.vocabulary),
+        "translated": context_features(translated, gap, senses.other.vocabulary, blank=True),
+    }
+    members = senses.read("members")
+    choice = choose(rule, senses, members, instance, contexts)
+    if choice.senses.is_empty():
+        raise InputError(
+            f"The sentence shares no feature with any sense of {instance['lemma'].item()!r}, so the paper's rule "
+            "has no answer. The default rule always has one."
+        )
+    sense = members.join(choice.senses, on="cluster", how="semi")["pair"]
+    return choice.ranking.join(senses.read("lexicon"), on="pair", maintain_order="left").select(
+        word=lemma_of("word"),
+        translation=lemma_of("equivalent"),
+        score=pl.col("score").round(4),
+        count="count",
+        in_sense=pl.col("pair").is_in(sense.implode()),
+    )
+
+
+def _direction(state: State, sentence: str, translation: str, lang: str | None, to: str | None) -> Direction:
+    english = state.inventory.lang
+    if lang:
+        lang = known_language(state, lang)
+    elif to:
+        lang = guess_language(
+            state, sentence, state.languages if known_language(state, to) == english else [english]
+        )
+    else:
+        lang = guess_language(state, sentence, [english, *state.languages])
+    to = to or guess_language(state, translation, state.languages if lang == english else [english])
+    return directions_from(state, lang, to)[0]
+
+
+def _tokens(state: State, text: str, direction: Direction) -> pl.DataFrame:
+    line = cleaned(pl.Series([text.encode(errors="replace").decode()]))
+    if not line.item():
+        raise InputError("The sentence is empty. Give a sentence, and then its translation with a blank.")
+    sentences = pl.DataFrame({"sentence": [0], "text": line}, SENTENCES)
+    return tokens_of(sentences, analysis_of(state, direction.lang), direction.senses)
+
+
+def _named(words: pl.DataFrame, word: str, direction: Direction) -> pl.DataFrame:
+    """The first use of `word`, which is a form or a lemma."""
+    folded = fold(word, direction.lang)
+    found = words.filter((pl.col("form") == folded) | (pl.col("lemma") == folded))
+    if found.is_empty():
+        listed = ", ".join(words["form"].unique(maintain_order=True)) or "none"
+        raise InputError(f"{word!r} is not one of the sentence's content words, which are: {listed}.")
+    if found["entry"].null_count() == found.height:
+        raise InputError(f"The corpora have no {direction.to} translation of {word!r} as it is used here.")
+    return found.drop_nulls("entry").head(1)
+
+
+def _untranslated(
+    words: pl.DataFrame, translated: pl.DataFrame, place: float, direction: Direction
+) -> pl.DataFrame:
+    """Of the words that the translation seems to lack, the nearest to the `place` of the blank."""
+    present = find_words(translated, direction.senses.other, direction.to)["lemma"]
+    present = pl.concat([present, translated["word"], translated["folded"]])
+    covered = direction.senses.read("lexicon").filter(lemma_of("equivalent").is_in(present.implode()))[
+        "entry"
+    ]
+    known = words.drop_nulls("entry")
+    if known.is_empty():
+        raise InputError(f"The corpora have no {direction.to} translation of any word in the sentence.")
+    distance = (pl.col("first") - place).abs()
+    return known.sort(pl.col("entry").is_in(covered.implode()), distance, "first").head(1)
