@@ -11,14 +11,17 @@ WHERE edge.graphkit <> 0
 WITH sense.id AS synset, members,
      collect({id: coalesce(next.id, ''), relation: coalesce(edge.type, 'hypernym')}) AS steps
 UNWIND steps + [{id: synset, relation: 'synonym'}] AS step
-WITH synset, members, step
-WHERE step.id <> ''
-UNWIND members AS member
-UNWIND member.groups AS number
-WITH number, step.id AS id, collect({word: member.word, synset: synset, relation: step.relation}) AS arrivals
-WHERE size(arrivals) > 1
-UNWIND arrivals AS one
-UNWIND arrivals AS two
+WITH step.id AS id, collect({synset: synset, relation: step.relation, members: members}) AS arrivals,
+     max(CASE WHEN step.relation = 'synonym' THEN 1 ELSE 0 END) AS is_sense
+WHERE is_sense = 1
+UNWIND arrivals AS arrival
+UNWIND arrival.members AS member
+WITH id, member.groups AS groups, {word: member.word, synset: arrival.synset, relation: arrival.relation} AS visit
+UNWIND groups AS number
+WITH number, id, collect(visit) AS met
+WHERE size(met) > 1
+UNWIND met AS one
+UNWIND met AS two
 WITH one, two
 WHERE one.word <> two.word AND (one.relation = 'synonym' OR two.relation = 'synonym')
 RETURN DISTINCT one.word AS word, two.word AS other, one.synset AS synset,

@@ -18,8 +18,8 @@ RIVE = {"word": "RIVE"}
 # name: (parameters, columns, rows)
 ANSWERS = {
     "target_set": (RIVE, "english count", [("bank", 8), ("shore", 3)]),
-    "target_sets": ({}, "count", {(8,), (3,), (9,), (1,), (4,)}),
-    "target_sets_of": ({"sources": ["fr:rive:n"]}, "target count", {(BANK, 8), (SHORE, 3)}),
+    "target_sets": ({}, "count", {(6,), (2,), (3,), (9,), (1,), (4,)}),
+    "target_sets_of": ({"sources": ["fr:rive:n"]}, "target count", {(BANK, 6), (BANK, 2), (SHORE, 3)}),
     "translations": (
         {"word": "Bank"},
         "translation corpus count senses",
@@ -187,6 +187,7 @@ def test_users_rows_do_not_disturb_the_main_job(toy):
 
     toy.sync()
     before = answers()
+    assert ("fr:rive:n", BANK, 6 + 2) in before[0]
     toy.write("MATCH (a:Synset {id: 'LENDER'}), (b:Synset {id: 'SHORE'}) CREATE (a)-[:IS_A]->(b)")
     toy.write("MATCH (a:TargetWord {lemma: 'bank'}), (b:Synset {id: 'SHORE'}) CREATE (a)-[:HAS_SENSE]->(b)")
     toy.write(

@@ -13,7 +13,7 @@ import polars as pl
 
 from graphkit.graph import rows
 from graphkit.graph.schema import PARTS, STAMP, Part, any_row
-from graphkit.graph.store import Contents, Parameters, would_drop
+from graphkit.graph.store import Columns, Contents, Parameters, would_drop
 from graphkit.progress import note
 
 
@@ -24,7 +24,7 @@ class Writer(ABC):
     edge_type: str  # the name of the function that gives an edge's type
 
     @abstractmethod
-    def frame(self, cypher: str, parameters: Parameters = None) -> pl.DataFrame: ...
+    def frame(self, cypher: str, parameters: Parameters = None, schema: Columns = None) -> pl.DataFrame: ...
 
     @abstractmethod
     def insert(self, part: Part, new: pl.DataFrame) -> None:
@@ -61,7 +61,7 @@ def plan(
     """The changes that turn a graph with the contents `held` into one with the contents `wanted`."""
     changes = []
     for part in PARTS:
-        before = held.get(part.table, ["", ""])
+        before = held.get(part.table, [None, None])
         if before != wanted[part.table]:
             whole = before[0] != wanted[part.table][0]
             changes.append(compare(writer, part, rows.wanted_rows(part, inventory, tables, whole), whole))
@@ -73,8 +73,9 @@ def compare(writer: Writer, part: Part, wanted: pl.DataFrame, whole: bool) -> Ch
     key, scope = list(part.key), f"x.{STAMP} IS NOT NULL" if whole else f"x.{STAMP} >= 0"
     stored = writer.frame(
         f"MATCH {part.pattern} WHERE {scope} "
-        f"RETURN {part.returned_key}, x.{STAMP} AS stored, {writer.handle} AS handle"
-    ).cast({**dict.fromkeys([*key, "handle"], pl.String), "stored": pl.Int64})
+        f"RETURN {part.returned_key}, x.{STAMP} AS stored, {writer.handle} AS handle",
+        schema=pl.Schema({**dict.fromkeys(key, pl.String), "stored": pl.Int64, "handle": pl.String}),
+    )
     both = wanted.join(stored, on=key, how="left", maintain_order="left")
     new = both.filter(pl.col("stored").is_null()).drop("stored", "handle")
     changed = both.filter(pl.col("stored") != pl.col(STAMP)).drop("stored")

@@ -19,7 +19,7 @@ from graphkit import storage
 from graphkit.errors import StoreError
 from graphkit.graph.ladybug_file import LadybugFile
 from graphkit.graph.schema import FORMAT, INVENTORY_TABLES, TABLES
-from graphkit.graph.store import Parameters, Store, check_format, contents_of, would_drop
+from graphkit.graph.store import Columns, Parameters, Store, check_format, contents_of, would_drop
 from graphkit.progress import note, track
 
 if TYPE_CHECKING:
@@ -85,8 +85,8 @@ class EmbeddedStore(Store):
                 state["additions"] = writer.additions()
         return result
 
-    def frame(self, cypher: str, parameters: Parameters = None) -> "pl.DataFrame":
-        return self._reader().frame(cypher, parameters)
+    def frame(self, cypher: str, parameters: Parameters = None, schema: Columns = None) -> "pl.DataFrame":
+        return self._reader().frame(cypher, parameters, schema)
 
     def additions(self) -> list[str]:
         if not self.folder.is_dir():

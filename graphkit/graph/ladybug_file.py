@@ -11,7 +11,7 @@ import ladybug
 
 from graphkit.errors import StoreError
 from graphkit.graph import values
-from graphkit.graph.store import Parameters, read_only
+from graphkit.graph.store import Columns, Parameters, read_only
 
 if TYPE_CHECKING:
     import polars as pl
@@ -39,9 +39,9 @@ class LadybugFile:
             names = result.get_column_names()
             return [dict(zip(names, map(_plain, row), strict=True)) for row in result]
 
-    def frame(self, cypher: str, parameters: Parameters = None) -> "pl.DataFrame":
+    def frame(self, cypher: str, parameters: Parameters = None, schema: Columns = None) -> "pl.DataFrame":
         with _reported(), self._execute(cypher, parameters) as result:
-            return result.get_as_pl()
+            return result.get_as_pl().cast(schema or {})
 
     def close(self) -> None:
         self.connection.close()

@@ -6,6 +6,7 @@ import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from functools import cache
+from itertools import islice
 from typing import TYPE_CHECKING, Any, TypeVar
 
 import neo4j
@@ -13,13 +14,14 @@ from neo4j import exceptions
 
 from graphkit.errors import InputError, StoreError
 from graphkit.graph import values
-from graphkit.graph.store import Parameters, read_only
+from graphkit.graph.store import Columns, Parameters, read_only
 
 if TYPE_CHECKING:
     import polars as pl
 
 T = TypeVar("T")
 
+PACKED_ROWS = 100_000
 CONNECT_SECONDS = 4
 RETRY_SECONDS = 60  # long enough for a server to restart
 
@@ -57,14 +59,20 @@ class Neo4jConnection:
     def query(self, cypher: str, parameters: Parameters = None) -> list[dict]:
         return self.transaction(lambda tx: _rows(tx.run(cypher, parameters)))
 
-    def frame(self, cypher: str, parameters: Parameters = None) -> "pl.DataFrame":
+    def frame(self, cypher: str, parameters: Parameters = None, schema: Columns = None) -> "pl.DataFrame":
         import polars as pl
 
         def read(tx: neo4j.ManagedTransaction) -> pl.DataFrame:
+            if schema:  # the driver is slow for each record, so a result that fits the heap comes as one
+                row = ", ".join(f"`{name}`" for name in schema)
+                packed = f"CALL {{\n{cypher}\n}} WITH * LIMIT {PACKED_ROWS} RETURN collect([{row}])"
+                if len(rows := tx.run(packed, parameters).value()[0]) < PACKED_ROWS:
+                    return pl.DataFrame(rows, schema, orient="row")
             result = tx.run(cypher, parameters)
-            names = list(result.keys())
-            columns = list(zip(*map(tuple.__iter__, result), strict=True)) or [()] * len(names)
-            return pl.DataFrame([pl.Series(*pair, strict=False) for pair in zip(names, columns, strict=True)])
+            columns, frames = schema or list(result.keys()), []
+            while rows := [record.values() for record in islice(result, PACKED_ROWS)]:
+                frames.append(pl.DataFrame(rows, columns, orient="row", infer_schema_length=None))
+            return pl.concat(frames or [pl.DataFrame(schema=columns)], how="vertical_relaxed")
 
         return self.transaction(read)
 
@@ -97,7 +105,7 @@ class Neo4jConnection:
                 database=self.database,
                 default_access_mode=neo4j.WRITE_ACCESS if write else neo4j.READ_ACCESS,
                 bookmark_manager=self.driver.execute_query_bookmark_manager,  # a cluster's readers may lag
-                fetch_size=-1,
+                fetch_size=20_000,
             ) as session:
                 yield session
         except exceptions.Neo4jError as error:

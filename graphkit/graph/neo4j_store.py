@@ -15,7 +15,7 @@ import neo4j
 from graphkit.errors import StoreError
 from graphkit.graph.neo4j_connection import Neo4jConnection
 from graphkit.graph.schema import FORMAT, NODES, OWN_ID, PARTS, TABLES, any_row
-from graphkit.graph.store import Contents, Parameters, Store, check_format, contents_of
+from graphkit.graph.store import Columns, Contents, Parameters, Store, check_format, contents_of
 
 if TYPE_CHECKING:
     import polars as pl
@@ -38,6 +38,7 @@ INDEXES = {
 
 class Neo4jStore(Store):
     batch_rows = 2_000  # groups of 30 words then fit a 512 MB heap
+    readers = 2
 
     def __init__(self, uri: str, database: str | None, workspace: Path, workspace_id: str) -> None:
         self.connection = Neo4jConnection(uri, database)
@@ -70,8 +71,8 @@ class Neo4jStore(Store):
             return self.connection.run_once(cypher, parameters, write=True)
         return self.connection.query(cypher, parameters)
 
-    def frame(self, cypher: str, parameters: Parameters = None) -> "pl.DataFrame":
-        return self.connection.frame(cypher, parameters)
+    def frame(self, cypher: str, parameters: Parameters = None, schema: Columns = None) -> "pl.DataFrame":
+        return self.connection.frame(cypher, parameters, schema)
 
     def additions(self) -> list[str]:
         from graphkit.graph import difference

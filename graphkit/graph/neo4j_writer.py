@@ -11,7 +11,7 @@ from graphkit.errors import StoreError
 from graphkit.graph import difference, rows
 from graphkit.graph.neo4j_connection import Neo4jConnection
 from graphkit.graph.schema import OWN_ID, Part
-from graphkit.graph.store import Parameters
+from graphkit.graph.store import Columns, Parameters
 from graphkit.progress import track
 
 BATCH = 10_000  # rows to a transaction, which a 512 MB heap holds with ease
@@ -27,8 +27,8 @@ class Neo4jWriter(difference.Writer):
         """`is_new` records a batch's token in its transaction, and tells whether it was not there yet."""
         self.connection, self.is_new = connection, is_new
 
-    def frame(self, cypher: str, parameters: Parameters = None) -> pl.DataFrame:
-        return self.connection.frame(cypher, parameters)
+    def frame(self, cypher: str, parameters: Parameters = None, schema: Columns = None) -> pl.DataFrame:
+        return self.connection.frame(cypher, parameters, schema)
 
     def insert(self, part: Part, new: pl.DataFrame) -> None:
         cell = _cells(new)

@@ -2,7 +2,7 @@
 
 from abc import ABC, abstractmethod
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, Self
+from typing import TYPE_CHECKING, Any, Self, TypeAlias
 
 from graphkit import storage
 from graphkit.errors import StoreError
@@ -12,6 +12,7 @@ if TYPE_CHECKING:
     import polars as pl
 
 Parameters = dict[str, Any] | None
+Columns: TypeAlias = "pl.Schema | None"
 Contents = dict[str, list[str]]  # for each table, digests of the inventory's rows and of the workspace's
 
 
@@ -19,6 +20,7 @@ class Store(ABC):
     """A graph that is kept equal to a workspace's tables, and answers Cypher."""
 
     batch_rows: int  # how many words of word groups one query may take
+    readers = 1  # how many such queries run at once
 
     @abstractmethod
     def sync(
@@ -42,8 +44,11 @@ class Store(ABC):
         """Rows of plain values, keyed by column."""
 
     @abstractmethod
-    def frame(self, cypher: str, parameters: Parameters = None) -> "pl.DataFrame":
-        """The result of a read-only query whose columns are strings, numbers or lists of them."""
+    def frame(self, cypher: str, parameters: Parameters = None, schema: Columns = None) -> "pl.DataFrame":
+        """The result of a read-only query whose columns are strings, numbers or lists of them.
+
+        With the result's `schema` it has those types even when empty, and comes from Neo4j much faster.
+        """
 
     @abstractmethod
     def additions(self) -> list[str]:
@@ -75,7 +80,10 @@ def contents_of(inventory: Path, tables: dict[str, list[Path]]) -> Contents:
         if table == "Synset":
             paths = paths + tables.get("IS_A", [])  # for its ancestors
         given = storage.digest(FORMAT, inventory.name) if table in INVENTORY_TABLES else ""
-        contents[table] = [given, storage.digest(FORMAT, [path.parts[-2:] for path in paths])]
+        contents[table] = [
+            given,
+            storage.digest(FORMAT, [path.parts[-2:] for path in paths]) if paths else "",
+        ]
     return contents
 
 

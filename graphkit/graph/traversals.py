@@ -1,6 +1,7 @@
 """The main job's questions to the graph. Each is a file in `cypher/`; this module only batches and sorts."""
 
 from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
 from typing import TYPE_CHECKING, Any
 
 from graphkit.graph.queries import cypher
@@ -15,12 +16,15 @@ def target_sets(store: Store, sources: list[str] | None = None) -> "pl.DataFrame
     """`source`, `target`, `count`: the English words aligned to each source word, over all corpora."""
     import polars as pl
 
-    if sources is None:
-        found = store.frame(cypher("target_sets"))
-    elif sources:
-        found = store.frame(cypher("target_sets_of"), {"sources": sorted(set(sources))})
     schema = pl.Schema({"source": pl.String, "target": pl.String, "count": pl.Int64})
-    return schema.to_frame() if sources == [] else found.cast(schema).sort("source", "target")
+    if sources is None:
+        found = store.frame(cypher("target_sets"), schema=schema)
+    elif sources:
+        found = store.frame(cypher("target_sets_of"), {"sources": sorted(set(sources))}, schema)
+    else:
+        found = schema.to_frame()
+    # Summing here lets Neo4j stream the edges, of which there may be more than its heap holds.
+    return found.group_by("source", "target").agg(pl.col("count").sum()).sort("source", "target")
 
 
 def most_informative_subsumers(store: Store, groups: "pl.DataFrame", min_ic: float = 0) -> "pl.DataFrame":
@@ -72,18 +76,22 @@ def _over_groups(
 ) -> "pl.DataFrame":
     import polars as pl
 
-    found = [schema.to_frame()]
-    for words in _batches(groups, store.batch_rows):
-        found.append(store.frame(cypher(name), {"words": words, **parameters}).cast(schema))
+    def ask(words: pl.DataFrame) -> pl.DataFrame:
+        return store.frame(cypher(name), {"words": words.to_dicts(), **parameters}, schema)
+
+    with ThreadPoolExecutor(store.readers) as pool:
+        found = [schema.to_frame(), *pool.map(ask, _batches(groups, store.batch_rows))]
     return pl.concat(found).unique().sort(schema.names())
 
 
-def _batches(groups: "pl.DataFrame", size: int) -> Iterator[list[dict]]:
+def _batches(groups: "pl.DataFrame", size: int) -> Iterator["pl.DataFrame"]:
     """Whole, distinct groups of two or more words, as `{word, groups}`, so that a word is read once."""
     import polars as pl
 
     sets = groups.group_by("group").agg(pl.col("word").unique().sort()).select("word")
     sets = sets.filter(pl.col("word").list.len() > 1).unique().sort("word")
-    sets = sets.with_columns(batch=pl.col("word").list.len().cum_sum() // size).with_row_index("groups")
+    words = pl.col("word").list.len().cast(pl.Int64)
+    load = words * (words + 5) // 8  # a large group weighs more than its words, for its many pairs
+    sets = sets.with_columns(batch=load.cum_sum() // size).with_row_index("groups")
     for batch in sets.partition_by("batch"):
-        yield batch.explode("word").group_by("word", maintain_order=True).agg("groups").to_dicts()
+        yield batch.explode("word").group_by("word", maintain_order=True).agg("groups")
