@@ -2,6 +2,7 @@
 
 import base64
 import hashlib
+import io
 import json
 import re
 from pathlib import Path
@@ -27,23 +28,27 @@ CONFIDENCE_BIN = (pl.col("confidence") * BINS + 1e-9).cast(pl.Int32).clip(0, BIN
 
 
 def write_report(state: State, links: pl.DataFrame, path: Path) -> None:
-    data = {"summary": json.dumps(_summary(state, links))}
-    data |= {
-        name: table.select(pl.all().implode()).write_ndjson() for name, table in _tables(state, links).items()
-    }
-    script = "\n".join((PAGE / name).read_text("utf-8") for name in SCRIPTS)
+    script = b"\n".join((PAGE / name).read_text("utf-8").encode() for name in SCRIPTS)
     parts = {
-        "style": (PAGE / "style.css").read_text("utf-8"),
-        "script": script,
-        "hash": base64.b64encode(hashlib.sha256(script.encode()).digest()).decode(),
-        # With no `<` in it, no text can end the element that holds the data.
-        "data": ("{" + ",".join(f'"{name}":{text}' for name, text in data.items()) + "}").replace(
-            "<", r"\u003c"
-        ),
+        b"style": (PAGE / "style.css").read_bytes(),
+        b"script": script,
+        b"hash": base64.b64encode(hashlib.sha256(script).digest()),
+        b"data": _data(state, links),
     }
-    pieces = re.split(r"\{\{(\w+)\}\}", (PAGE / "page.html").read_text("utf-8"))
-    with path.open("w", encoding="utf-8", newline="\n") as file:
+    pieces = re.split(rb"\{\{(\w+)\}\}", (PAGE / "page.html").read_bytes())
+    with path.open("wb") as file:
         file.writelines(parts[piece] if at % 2 else piece for at, piece in enumerate(pieces))
+
+
+def _data(state: State, links: pl.DataFrame) -> bytes:
+    """JSON with no `<` in it, so that no text can end the element that holds it."""
+    data = io.BytesIO()
+    data.write(f'{{"summary":{json.dumps(_summary(state, links))}'.encode())
+    for name, table in _tables(state, links).items():
+        data.write(f',"{name}":'.encode())
+        table.select(pl.all().implode()).write_ndjson(data)
+    data.write(b"}")
+    return data.getvalue().replace(b"<", rb"\u003c")
 
 
 def _summary(state: State, links: pl.DataFrame) -> dict[str, object]:
@@ -137,11 +142,11 @@ def _examples(links: pl.DataFrame) -> tuple[pl.DataFrame, pl.DataFrame]:
     sides = ["english", "translation"]
     for text, word in zip(sides, ["english_word", "source_word"], strict=True):
         rows = rows.with_columns(_excerpts(rows[text], rows[word]))
-    rows = rows.with_columns(new=pl.struct(sides).is_first_distinct())
+    rows = rows.with_columns(key=pl.struct(sides).hash()).with_columns(new=pl.col("key").is_first_distinct())
     size = pl.sum_horizontal(pl.col(sides).str.len_bytes().cast(pl.Int64)) * pl.col("new")
     rows = rows.filter(size.cum_sum() <= EXAMPLE_BYTES)
     pair = (pl.col("new").cum_sum() - 1).alias("pair")
-    rows = rows.with_columns(pair).with_columns(pl.col("pair").first().over(sides))
+    rows = rows.with_columns(pair).with_columns(pl.col("pair").first().over("key"))
     return rows.filter("new").select(sides), rows.select("link", "pair", "english_word", "source_word")
 
 

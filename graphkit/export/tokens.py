@@ -1,6 +1,7 @@
 """One side of a corpus with its tags, as Parquet and as JSON Lines. Every writer of tokens starts from here."""
 
 from collections.abc import Iterator
+from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
@@ -11,6 +12,8 @@ from graphkit.parallel import map_shards
 from graphkit.storage import read_table
 from graphkit.tables import lemma_of
 from graphkit.workspace.state import Side, State
+
+SENSE = pl.struct("word", "synset").hash()
 
 
 class Shard(NamedTuple):
@@ -29,14 +32,24 @@ def shards_of(state: State, side: Side) -> Iterator[Shard]:
 
 def read_tags(shard: Shard) -> pl.DataFrame:
     """TAGS, with `ili` and the sense `key` where there is one."""
-    inventory = open_inventory(shard.inventory)
-    tags = read_table(shard.tags)
-    ili = inventory.synsets["ili"].gather(inventory.synsets["id"].search_sorted(tags["synset"]))
-    tags = tags.with_columns(ili.replace("", None), pl.col("confidence").round(3))
-    if tags["aligned"].null_count() == 0:  # a translation, whose words have no keys
-        return tags.with_columns(key=pl.lit(None, pl.String))
-    keys = inventory.senses.select("word", "synset", "key")
-    return tags.join(keys, on=["word", "synset"], how="left", maintain_order="left")
+    tags = read_table(shard.tags).with_columns(pl.col("confidence").round(3))
+    ilis, keys = _identifiers(shard.inventory)
+    tags = tags.join(
+        ilis, left_on=pl.col("synset").hash(), right_on="hash", how="left", maintain_order="left"
+    )
+    return (
+        tags.drop("hash")
+        .join(keys, left_on=SENSE, right_on="hash", how="left", maintain_order="left")
+        .drop("hash")
+    )
+
+
+@cache
+def _identifiers(folder: Path) -> tuple[pl.DataFrame, pl.DataFrame]:
+    """ILIs and sense keys by hash, because each shard joins them, and numbers join much faster than text."""
+    inventory = open_inventory(folder)
+    ilis = inventory.synsets.select(pl.col("ili").replace("", None), hash=pl.col("id").hash())
+    return ilis, inventory.senses.select("key", hash=SENSE)
 
 
 def by_token(tags: pl.DataFrame) -> pl.DataFrame:

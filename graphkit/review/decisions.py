@@ -145,6 +145,8 @@ def _standing(path: Path) -> Iterator[tuple[str, Decision]]:
     rows: dict[str, Decision] = {}
     places: dict[tuple[str, ...], list[str]] = {}
     for place, cells in read_rows(path):
+        if next(iter(cells.values())).startswith("#"):
+            continue
         row = Decision(*(cells.get(name, "") for name in Decision._fields))
         with at(place):
             row = row._replace(decision=decision_named(row.decision))

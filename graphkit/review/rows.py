@@ -34,7 +34,7 @@ def at(place: str) -> Iterator[None]:
 
 
 def read_rows(path: Path) -> Iterator[Row]:
-    """The rows under the header, without empty ones, `#` comments and repeats of the header."""
+    """The rows under the header, without empty ones and repeats of the header."""
     members = zip_members(path) or ()
     header: list[str] = []
     for place, raw in _workbook_cells(path) if "xl/workbook.xml" in members else _text_cells(path):
@@ -43,7 +43,7 @@ def read_rows(path: Path) -> Iterator[Row]:
             header = _headings(cells)
             if twice := [name for name in header if name and header.count(name) > 1]:
                 raise InputError(f"{place}: two columns are headed {twice[0]!r}. Rename or remove one.")
-        elif header and any(cells) and not cells[0].startswith("#"):
+        elif header and any(cells):
             yield place, dict.fromkeys(header, "") | dict(zip(header, cells, strict=False))
     if not header:
         raise _no_header(path)
@@ -104,7 +104,6 @@ def _text_cells(path: Path) -> Iterator[Cells]:
 def _workbook_cells(path: Path) -> Iterator[Cells]:
     """The cells of every sheet, from its header on."""
     import openpyxl
-    from openpyxl.utils.escape import unescape
 
     try:
         with path.open("rb") as file, warnings.catch_warnings(action="ignore"):  # they concern styles
@@ -112,7 +111,7 @@ def _workbook_cells(path: Path) -> Iterator[Cells]:
                 sheet.reset_dimensions()  # some programs state them wrongly
                 started = False
                 for number, values in enumerate(sheet.iter_rows(values_only=True), 1):
-                    cells = ["" if value is None else unescape(str(value)) for value in values]
+                    cells = ["" if value is None else str(value) for value in values]
                     if started := started or _is_header(map(tidy, cells)):
                         yield f"{path}, sheet {sheet.title}, row {number}", cells
     except Exception as error:  # openpyxl passes on whatever its parts raise

@@ -7,7 +7,7 @@ from pathlib import Path
 import polars as pl
 
 from graphkit.errors import InputError
-from graphkit.export.escaping import for_spreadsheet
+from graphkit.export.escaping import FORMULA, for_spreadsheet
 from graphkit.review.decisions import REVIEWS, Decisions, Word, decision_named
 from graphkit.review.reviewing import Review
 from graphkit.review.rows import at, read_rows
@@ -96,8 +96,9 @@ def _write_workbook(table: pl.DataFrame, path: Path) -> None:
                 if numeric:
                     sheet.write_number(row, column, value)
                 elif value:
-                    # XlsxWriter takes a text from <r> to </r> for its own markup.
-                    sheet.write_string(row, column, re.sub("</r>$", "</r> ", value))
+                    # Reading takes one guarding apostrophe off. XlsxWriter takes <r>...</r> for its own markup.
+                    text = re.sub(f"^(?='{FORMULA})", "'", value)
+                    sheet.write_string(row, column, re.sub("</r>$", "</r> ", text))
         choice = table.columns.index("decision")
         menu = {"validate": "list", "source": ["accept", "reject"], "show_error": False}
         sheet.data_validation(1, choice, table.height + 1000, choice, menu)

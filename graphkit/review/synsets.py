@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable
-from functools import cached_property
+from functools import cache, cached_property
 from typing import NamedTuple
 
 import polars as pl
@@ -22,6 +22,12 @@ class Synset(NamedTuple):
     hypernym: str = ""  # only a new synset has it
 
 
+@cache
+def _rows(inventory: Inventory, column: str) -> dict[str, int]:
+    keys = inventory.synsets[column].str.to_lowercase().to_list()
+    return dict(zip(keys, range(len(keys)), strict=True))
+
+
 class Synsets:
     def __init__(self, inventory: Inventory) -> None:
         self.inventory = inventory
@@ -31,16 +37,16 @@ class Synsets:
     def _table(self) -> pl.DataFrame:
         return self.inventory.synsets.select(Synset._fields[:-1])
 
-    @cached_property
-    def _rows(self) -> dict[str, int]:
-        columns = (self._table[name].str.to_lowercase().to_list() for name in ("name", "ili", "id"))
-        return {key: row for column in columns for row, key in enumerate(column) if key}
-
     def find(self, reference: str) -> Synset | None:
         key = reference.strip().lower()
+        if key in self.new or not key:
+            return self.new.get(key)
         # WordNet's own tools call some adjectives satellites.
-        row = self._rows.get(key, self._rows.get(re.sub(r"(?<=\d-)s$|(?<=\.)s(?=\.\d+$)", "a", key)))
-        return self.new.get(key) if row is None else Synset(*self._table.row(row))
+        for spelling in (key, re.sub(r"(?<=\d-)s$|(?<=\.)s(?=\.\d+$)", "a", key)):
+            for column in ("id", "ili", "name"):
+                if (row := _rows(self.inventory, column).get(spelling)) is not None:
+                    return Synset(*self._table.row(row))
+        return None
 
     def __getitem__(self, reference: str) -> Synset:
         if found := self.find(reference):

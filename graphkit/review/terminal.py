@@ -45,7 +45,8 @@ def _step_through(
     """`decide` says whether the item is done with."""
     with suppress(ImportError):
         import readline  # noqa: F401 - gives `input` its arrow keys
-    at, places = 0, []  # where each of the review's steps was made
+    at = 0
+    places: list[int] = []  # where each of the review's steps was made
     with suppress(EOFError, KeyboardInterrupt):
         while at < items.height:
             item, steps = items.row(at, named=True), len(review.steps)
