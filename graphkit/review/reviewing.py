@@ -55,6 +55,8 @@ class Review:
 
         Those that match no synset come first, and the commonest of them.
         """
+        from graphkit.workspace.inducing import matched_synsets
+
         if "clusters" not in self.state.stages:
             raise InputError("No senses have been induced yet. Run `graphkit induce` first.")
         folder = self.state.stage("clusters")
@@ -62,8 +64,7 @@ class Review:
             id="to", word="from", count=pl.lit(0, pl.Int64)
         )
         members = read_table(folder / "CONTAINS.parquet").select(id="from", word="to", count="count")
-        matches = [self.state.folder / name / "MATCHES.parquet" for name in self.state.stages.values()]
-        matched = {cluster for path in matches if path.exists() for cluster in read_table(path)["from"]}
+        matched = matched_synsets(self.state)["from"].implode()
         english = pl.col("word").str.starts_with(f"{self.state.inventory.lang}:")
         theirs = pl.col("word").filter(~english).first()
         return (
@@ -81,6 +82,9 @@ class Review:
             .join(read_table(folder / "Cluster.parquet", ["id", "features"]), on="id")
             .with_columns(matched=pl.col("id").is_in(matched))
             .sort("matched", -pl.col("count"), "id")
+            .unique(
+                ["lang", "pos", "lemmas", "matched"], keep="first", maintain_order=True
+            )  # both sides find some
         )
 
     def accept(self, lemma: str, synset: str, *, lang: str = "", note: str = "") -> None:

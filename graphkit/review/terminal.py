@@ -109,7 +109,9 @@ def _choose(review: Review, question: str, senses: list[Synset], pos: str = "") 
             return senses[int(answer) - 1]
         if found := review.synsets.find(answer):
             return found
-        if not (senses := review.synsets.senses([answer], pos) or review.synsets.senses([answer])):
+        # Every part of speech is offered, since a translation may have turned a verb into a noun.
+        senses = sorted(review.synsets.senses([answer]), key=lambda sense: sense.pos != pos)
+        if not senses:
             _say(f"{review.state.inventory.name} has no {answer!r}. Enter goes back.")
 
 
