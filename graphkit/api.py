@@ -303,7 +303,9 @@ class Workspace:
 
         return nltk_synset(synset)
 
-    def evaluate_senses(self, *gold: File, corpus: str | None = None, lang: str | None = None) -> dict[str, float]:
+    def evaluate_senses(
+        self, *gold: File, corpus: str | None = None, lang: str | None = None
+    ) -> dict[str, float]:
         """Score the tags of the English, or of `lang`, against a key, Senseval XML and its key, or SemCor."""
         from graphkit.evaluation.senses import evaluate_senses
 
@@ -315,7 +317,9 @@ class Workspace:
 
         return evaluate_links(self._tagged(), _paths(wordnet)[0], lang)
 
-    def evaluate_alignment(self, gold: File, corpus: str | None = None, lang: str | None = None) -> dict[str, float]:
+    def evaluate_alignment(
+        self, gold: File, corpus: str | None = None, lang: str | None = None
+    ) -> dict[str, float]:
         """Score a translation's alignment against Pharaoh links for its first sentences."""
         from graphkit.evaluation.alignment import evaluate_side
 

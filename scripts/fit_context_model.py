@@ -20,6 +20,7 @@ from graphkit.corpus.tokens import Analysis, analyse
 from graphkit.inventory import load_inventory
 from graphkit.senses import vectors
 from graphkit.senses.context import WINDOW, find_contexts
+from graphkit.senses.glosses import SCALE, build_glosses
 from graphkit.senses.sense_tables import SEMCOR, hypernym_rows, ili_numbers
 
 HIDDEN, WORD = 128, 64  # widths
@@ -30,7 +31,7 @@ SHRINK = 8  # a centroid of this many contexts goes half-way from the mean
 SLOW = 0.15  # tables for single synsets overfit, so they learn at this share of the rate
 
 
-def instances(shared: Path, inventory):
+def instances(shared: Path, inventory, base):
     """The contexts of SemCor's tagged tokens, and a row for each sense of each."""
     gold = read_gold(shared / "data/semcor/semcor.en.conllu.gz", shared / "data/semcor/all.key.gz")
     tokens = analyse(gold.drop("synsets"), Analysis("en", inventory.folder))
@@ -44,7 +45,7 @@ def instances(shared: Path, inventory):
         .with_columns(right=pl.col("synset").is_in(pl.col("synsets")))
         .sort("unit", ~pl.col("right"), "rank")
     )
-    return find_contexts(tokens, rows, rows), senses
+    return find_contexts(tokens, rows, rows, "en", base), senses
 
 
 def centroids(contexts, senses: pl.DataFrame, size: int) -> tuple[np.ndarray, np.ndarray]:
@@ -118,8 +119,9 @@ def train(contexts, senses: pl.DataFrame, glosses, parents, lexnames) -> dict[st
 
 def main(shared: Path) -> None:
     inventory = load_inventory()
-    contexts, senses = instances(shared, inventory)
-    glosses, ilis = vectors.gloss_vectors(inventory), ili_numbers(inventory)
+    base = build_glosses(inventory)
+    contexts, senses = instances(shared, inventory, base)
+    glosses, ilis = base.glosses / np.float32(SCALE), ili_numbers(inventory)
     lexnames, numbers = np.unique(inventory.synsets["lexname"].to_list(), return_inverse=True)
     fitted = train(contexts, senses, glosses, hypernym_rows(inventory), numbers + 1)
     fitted["centroids"], mean = centroids(contexts, senses, len(ilis))

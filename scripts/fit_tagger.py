@@ -43,7 +43,7 @@ def candidates(workspace: Workspace, key: pl.DataFrame, semcor: bool, known: Pat
     links = read_known(known, inventory, ["es"]) if known else pl.DataFrame(schema={"source": str, "synset": str})
     with tempfile.TemporaryDirectory() as scratch:
         fused.prepare(workspace.session.graph(), shards, links.with_columns(right=True), semcor, Path(scratch))
-        found, features = fused.all_features(next(s for s in shards if s.corpus == "elexis"), Path(scratch, "drafts"))
+        found, features = fused.features_of(next(s for s in shards if s.corpus == "elexis"), Path(scratch, "drafts"))
     table = found.units[found.unit].select("sentence", "token", pos=pl.col("target").str.tail(1))
     synsets = inventory.synsets["id"].gather(sense_tables.sense_tables(inventory.folder).synset[found.sense])
     table = table.with_columns(synset=synsets, **features).join(key, on=["sentence", "token"], maintain_order="left")
@@ -98,39 +98,32 @@ def main(shared: Path, folder: Path, plot: Path | None) -> None:
     key = pl.read_csv(data / "elexis/all.key.gz", separator="\t", has_header=False, new_columns=["sentence", "token", "gold"])
     key = key.with_columns(pl.col("sentence", "token").cast(pl.UInt32) - 1, pl.col("gold").str.split(" "))
     workspaces = {condition: load(data, folder, condition) for condition in CONDITIONS}
-    blank = dict.fromkeys(fused.FEATURES, 0.0)
+    features = [name for names in fused.KINDS.values() for name in names]
     model = {}
     for variant, semcor in (("without_semcor", False), ("default", True)):
-        names = [name for name in fused.FEATURES if name not in fused.KINDS["known"] + SEMCOR * (not semcor)]
-        weights = fused.weights(semcor)  # the second pass's features depend on the first's weights
-        weights["first"] = blank
+        names = [name for name in features if name not in fused.KINDS["known"] + SEMCOR * (not semcor)]
         tables = {condition: candidates(workspace, key, semcor) for condition, workspace in workspaces.items()}
-        weights["first"] = blank | fit(list(tables.values()), [name for name in names if name in fused.OWN])
-        tables = {condition: candidates(workspace, key, semcor) for condition, workspace in workspaces.items()}
-        weights["second"] = blank | fit(list(tables.values()), names)
+        weights = dict.fromkeys(features, 0.0) | fit(list(tables.values()), names)
         informed = candidates(workspaces["es+news"], key, semcor, data / "wordnets/es.tab.gz")
-        for stage in ("first", "second"):
-            weights[stage] |= fit([informed], ["known"], weights[stage]) | REVIEW
+        weights |= fit([informed], ["known"], weights) | REVIEW
         answers = cross_validate(tables, names)
         pooled = pl.concat(answers.values())
-        weights["ceiling"] = round(min(1, pooled["right"].mean() / pooled["p"].mean()), 3)
+        model[variant] = weights | {"ceiling": round(min(1, pooled["right"].mean() / pooled["p"].mean()), 3)}
         report(variant, answers, key.height)
-        model[variant] = weights
     fused.WEIGHTS.write_text(json.dumps(model, indent=1) + "\n")
 
-    nine = answers["nine"].select("right", confidence=pl.col("p") * weights["ceiling"])
+    nine = answers["nine"].select("right", confidence=pl.col("p") * model["default"]["ceiling"])
     print(f"expected calibration error, nine translations: {calibration_error(nine):.3f}")
     if plot:
         plot_calibration({"ELEXIS, nine translations, cross-validated": nine}, "Tags", plot)
-    translated = [*fused.KINDS["translations"], "same_pair", "same_translation"]
-    kinds = {kind: [name for name in own if name not in translated] for kind, own in fused.KINDS.items()}
+    translated = [*fused.KINDS["translations"], "same_pair"]
     for label, chosen in {
         "sense counts and ranks": ["count", "rank"],
-        "prior": kinds["prior"],
-        "prior + translations": kinds["prior"] + fused.KINDS["translations"],
-        "prior + context": kinds["prior"] + kinds["context"],
+        "prior": fused.KINDS["prior"],
+        "prior + translations": fused.KINDS["prior"] + fused.KINDS["translations"],
+        "prior + context": fused.KINDS["prior"] + fused.KINDS["context"],
         "all but translations": [name for name in names if name not in translated],
-        "all but pooled": [name for name in names if name not in fused.POOLED],
+        "all but pooled": [name for name in names if name not in fused.KINDS["pooled"]],
     }.items():
         report(label, cross_validate(tables, chosen), key.height)
     report("all + the Spanish wordnet", cross_validate({"es+news": informed}, [*names, "known"]), key.height)

@@ -16,7 +16,8 @@ def count_forms(pairs: pl.DataFrame) -> pl.DataFrame:
 def part_of_speech_shares(uses: pl.DataFrame, words: pl.Series) -> pl.DataFrame:
     """word, pos and `share`: how likely each of `words` is to be of each part of speech.
 
-    `uses` has word, pos and count. What is known of a word is backed off to the words that end like it.
+    `uses` has word, pos and count. What is known of a word is backed off to the words that end like it,
+    whose own answer is `by_ending`.
     """
     table = pl.DataFrame({"word": words.unique()}).join(pl.DataFrame({"pos": list("nvar")}), how="cross")
     uses = uses.group_by("word", "pos").agg(pl.col("count").sum())
@@ -27,10 +28,9 @@ def part_of_speech_shares(uses: pl.DataFrame, words: pl.Series) -> pl.DataFrame:
         ending = pl.col("word").str.tail(length).alias("ending")
         count = pl.col("count").fill_null(0)
         table = (
-            table.with_columns(ending)
+            table.with_columns(ending, by_ending="share")
             .join(counts.group_by(ending, "pos").agg(pl.col("count").sum()), on=["ending", "pos"], how="left")
-            .select(
-                "word", "pos", share=(count + weight * pl.col("share")) / (count.sum().over("word") + weight)
+            .select("word", "pos", "by_ending", share=(count + weight * pl.col("share")) / (count.sum().over("word") + weight)
             )
         )
     return table

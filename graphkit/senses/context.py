@@ -8,7 +8,8 @@ import numpy as np
 import polars as pl
 
 from graphkit.senses import vectors
-from graphkit.senses.sense_tables import SCALE, SEMCOR, SenseTables
+from graphkit.senses.glosses import SCALE, Glosses
+from graphkit.senses.sense_tables import SEMCOR, SenseTables
 
 FEATURES = ["gloss", "centroid", "network"]
 REACH = 30  # tokens on each side, within the sentence
@@ -27,16 +28,22 @@ class Contexts:
     passage: np.ndarray  # the same with the sentences nearby, as far as the corpus is running text
 
 
-def find_contexts(tokens: pl.DataFrame, first: np.ndarray, last: np.ndarray) -> Contexts:
+def find_contexts(
+    tokens: pl.DataFrame, first: np.ndarray, last: np.ndarray, lang: str, glosses: Glosses
+) -> Contexts:
     """`first` and `last` are each unit's rows in `tokens`."""
-    forms = tokens["folded"].unique(maintain_order=True)
-    numbers = tokens["folded"].replace_strict(forms, np.arange(len(forms)), return_dtype=pl.Int64).to_numpy(writable=True)
-    table = vectors.embed(forms)
+    keys = tokens.select("folded", "word", pl.col("pos").fill_null(""))
+    forms = keys.unique(maintain_order=True)
+    numbered = keys.join(forms.with_row_index("type"), on=keys.columns, maintain_order="left")
+    numbers = numbered["type"].to_numpy().astype(np.int64)
+    table = glosses.word_vectors(forms["folded"], f"{lang}:" + forms["word"] + ":" + forms["pos"])
     sentences = tokens["sentence"].rle_id().to_numpy().astype(np.int64)
     rows = np.column_stack([first[:, None] + np.arange(-WINDOW, 1), last[:, None] + np.arange(1, WINDOW + 1)])
     inside = np.pad(sentences, WINDOW, constant_values=-1)[rows + WINDOW] == sentences[first, None]
     window = np.where(inside, numbers[rows.clip(0, max(len(numbers) - 1, 0))], len(forms))
-    wholes = vectors.weighted_sums(sentences, numbers, np.ones(len(numbers), np.float32), table, sentences[-1] + 1)
+    wholes = vectors.weighted_sums(
+        sentences, numbers, np.ones(len(numbers), np.float32), table, sentences[-1] + 1
+    )
     nearby, coherence = _nearby(vectors.unit(wholes))
     sentence = _around(table, numbers, sentences, first, last)
     # On SemCor, a sentence alone is worth as much as 0.72 of it and 0.5 of its neighbours together.
@@ -53,12 +60,16 @@ def _nearby(sentences: np.ndarray) -> tuple[np.ndarray, float]:
         sums[:-distance] += sentences[distance:] * distance**-0.5
     if len(sentences) < 4:
         return sums, 0.0
-    near, far = (np.einsum("ij,ij->i", sentences, np.roll(sentences, by, 0)).mean() for by in (1, len(sentences) // 2))
+    near, far = (
+        np.einsum("ij,ij->i", sentences, np.roll(sentences, by, 0)).mean() for by in (1, len(sentences) // 2)
+    )
     return vectors.unit(sums), float(np.clip((near - far) / COHERENT, 0, 1))
 
 
 @numba.njit(cache=True, nogil=True, fastmath=True)
-def _around(table: np.ndarray, numbers: np.ndarray, sentences: np.ndarray, first: np.ndarray, last: np.ndarray) -> np.ndarray:
+def _around(
+    table: np.ndarray, numbers: np.ndarray, sentences: np.ndarray, first: np.ndarray, last: np.ndarray
+) -> np.ndarray:
     sums = np.zeros((len(first), table.shape[1]), np.float32)
     for k in range(len(first)):
         total = sums[k]
@@ -93,7 +104,9 @@ def context_features(
         model = _network()
         centred = contexts.passage - model["mean"]
         features[:, 1] = vectors.dots(centred, units, tables.centroids, synsets) / SCALE
-        features[:, 2] = vectors.dots(_hidden(contexts), units, tables.network, synsets) / model["network_scale"]
+        features[:, 2] = (
+            vectors.dots(_hidden(contexts), units, tables.network, synsets) / model["network_scale"]
+        )
     return features
 
 

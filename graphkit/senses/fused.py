@@ -1,7 +1,7 @@
 """The default tagger: a conditional logit that weighs all the evidence for each sense of a token.
 
-A first pass scores each token alone. The second adds what the corpus's other tokens say: those of the same word
-and translation, and those that share only the translation. `scripts/fit_tagger.py` fits the weights.
+A first pass reads each token's context. The second adds the prior, the translations, and the contexts of the
+word's other tokens. `scripts/fit_tagger.py` fits the weights.
 """
 
 import json
@@ -15,23 +15,19 @@ import polars as pl
 from graphkit.graph import Store
 from graphkit.parallel import map_shards
 from graphkit.senses import context, sense_tables, translation_evidence
-from graphkit.senses.sense_tables import expand
 from graphkit.senses.shards import TOKEN, Shard
 from graphkit.senses.tagging import Method
+from graphkit.senses.vectors import expand
 from graphkit.storage import atomic, read_table, write_table
 
 WEIGHTS = Path(__file__).parent.parent / "models" / "tagger.json"
-OWN = [*sense_tables.FEATURES, "name", *context.FEATURES, *translation_evidence.FEATURES]
-POOLED = ["same_pair", "same_word", "same_translation"]
-FEATURES = OWN + POOLED
 KINDS = {
-    "prior": sense_tables.FEATURES,
-    "context": ["name", *context.FEATURES],
-    "translations": translation_evidence.FEATURES[:-2],
-    "known": translation_evidence.FEATURES[-2:],
-    "pooled": POOLED,
+    "prior": [name for name in sense_tables.FEATURES if name != "capital"],
+    "context": ["capital", "lower", *context.FEATURES],
+    "translations": translation_evidence.TARGET_SET,
+    "known": translation_evidence.VERDICTS,
+    "pooled": ["same_pair", "same_word"],
 }
-Features = dict[str, np.ndarray]  # a value for each candidate
 KEPT = 0.2  # other senses at least this likely are written beside the best
 CONSIDERED = 0.03  # and these count toward links
 
@@ -49,7 +45,7 @@ class Candidates:
 
 
 @cache
-def weights(semcor: bool) -> dict:
+def weights(semcor: bool) -> dict[str, float]:
     return json.loads(WEIGHTS.read_text("utf-8"))["default" if semcor else "without_semcor"]
 
 
@@ -63,32 +59,25 @@ def prepare(store: Store, shards: list[Shard], verdicts: pl.DataFrame, semcor: b
     np.save(drafts / "evidence.npy", evidence)
     np.save(drafts / "subsumers.npy", subsumers)
 
-    by_pair = np.zeros((3, len(evidence)))  # tokens, their context scores, and their probabilities
+    # The number of tokens and the sum of their context scores: for each pair of words, and in each corpus.
+    by_pair = np.zeros((2, len(evidence)))
     by_word = {shard.key: np.zeros((2, len(tables.synset))) for shard in shards}
-    jobs = [(shard, semcor, drafts) for shard in shards]
-    for shard, (senses, topic, rows, sums) in zip(shards, map_shards(_first_pass, jobs, "Weighing contexts"), strict=True):
-        for totals, at, values in ((by_word[shard.key], senses, (1.0, topic)), (by_pair, rows, (1.0, *sums))):
-            for total, value in zip(totals, values, strict=True):
-                np.add.at(total, at, value)
-    by_pair[2] = _through_other_words(pairs, by_pair[2], tables)
-    np.save(drafts / "by_pair.npy", by_pair.astype(np.float32))
-    for key, totals in by_word.items():
-        np.save(drafts / f"by_word.{key}.npy", totals.astype(np.float32))
+    results = map_shards(_read_contexts, [(shard, semcor, drafts) for shard in shards], "Reading contexts")
+    for shard, parts in zip(shards, results, strict=True):
+        for (tokens, total), (rows, scores) in zip((by_word[shard.key], by_pair), parts, strict=True):
+            np.add.at(tokens, rows, 1.0)
+            np.add.at(total, rows, scores.astype(float))
+    for name, totals in {
+        "by_pair": by_pair,
+        **{f"by_word.{key}": sums for key, sums in by_word.items()},
+    }.items():
+        np.save(drafts / f"{name}.npy", totals.astype(np.float32))
     return partial(choose, semcor)
-
-
-def _through_other_words(pairs: pl.DataFrame, mass: np.ndarray, tables: sense_tables.SenseTables) -> np.ndarray:
-    """The share of the source word's other tokens, aligned to other English words, that have this sense."""
-    sizes = pairs["size"].to_numpy()
-    source = np.repeat(pairs["source"].rle_id().to_numpy().astype(np.int64), sizes)
-    links = np.unique(source << 24 | tables.synset[expand(pairs["start"].to_numpy(), sizes)], return_inverse=True)[1]
-    elsewhere = pairs.select(pl.col("count").sum().over("source") - pl.col("count")).to_series().to_numpy()
-    return np.sqrt((np.bincount(links, mass)[links] - mass).clip(0) / (np.repeat(elsewhere, sizes) + 1))
 
 
 def _candidates(shard: Shard, drafts: Path) -> Candidates:
     tables = sense_tables.sense_tables(shard.inventory)
-    units = shard.units().join(tables.words, on="target", maintain_order="left").with_row_index("unit")
+    units = shard.units().join(tables.words, on="target", maintain_order="left")
     units = units.with_columns(at=pl.col("size").cum_sum() - pl.col("size"))
     aligned = (
         shard.pairs()
@@ -109,61 +98,57 @@ def _candidates(shard: Shard, drafts: Path) -> Candidates:
     )
 
 
-def _contexts_path(shard: Shard, drafts: Path) -> Path:
-    return drafts / f"contexts.{shard.key}.{shard.number}.npy"
+def _draft(shard: Shard, drafts: Path, suffix: str) -> Path:
+    return drafts / f"{shard.key}.{shard.number}.{suffix}"
 
 
-def _first_pass(shard: Shard, semcor: bool, drafts: Path) -> tuple:
+def _read_contexts(shard: Shard, semcor: bool, drafts: Path) -> list[tuple[np.ndarray, np.ndarray]]:
+    """Save the shard's candidates with their context scores, and return the scores to pool by sense and by pair."""
     found, tables = _candidates(shard, drafts), sense_tables.sense_tables(shard.inventory)
-    scores = np.zeros((len(found.unit), len(context.FEATURES)), np.float32)
+    scores = np.zeros((len(context.FEATURES), len(found.unit)), np.float32)
     ambiguous = found.units.filter(pl.col("size") > 1)
     if ambiguous.height:
         first = ambiguous["row"].to_numpy().astype(np.int64)
         last = first + (ambiguous["end"] - ambiguous["token"]).to_numpy()
-        contexts = context.find_contexts(read_table(shard.tokens, ["sentence", "folded"]), first, last)
+        tokens = read_table(shard.tokens, ["sentence", "folded", "word", "pos"])
+        contexts = context.find_contexts(tokens, first, last, shard.wordnet.lang, tables)
         sizes = ambiguous["size"].to_numpy()
         rows, owners = expand(ambiguous["at"].to_numpy(), sizes), np.repeat(np.arange(len(sizes)), sizes)
-        scores[rows] = context.context_features(contexts, owners, tables.synset[found.sense[rows]], tables, semcor)
-    with atomic(_contexts_path(shard, drafts)) as scratch, scratch.open("wb") as file:
-        np.save(file, scores)
-    features = _own_features(shard, found, drafts)
-    probability = softmax(_weigh(features, weights(semcor)["first"], OWN), found.unit)
-    topic = _topic(features)
-    return found.sense, topic, found.pair_row, (topic[found.row], probability[found.row])
+        scores[:, rows] = context.context_features(
+            contexts, owners, tables.synset[found.sense[rows]], tables, semcor
+        ).T
+    write_table(found.units, _draft(shard, drafts, "parquet"))
+    with atomic(_draft(shard, drafts, "npz")) as scratch, scratch.open("wb") as file:
+        np.savez(file, scores=scores, **{name: v for name, v in vars(found).items() if name != "units"})
+    return [(found.sense, scores[0]), (found.pair_row, scores[0, found.row])]
 
 
-def _over_translations(values: np.ndarray, found: Candidates) -> np.ndarray:
-    return np.bincount(found.row, values * found.weight, len(found.unit)).astype(np.float32)
+def features_of(shard: Shard, drafts: Path) -> tuple[Candidates, dict[str, np.ndarray]]:
+    """Each feature of KINDS, with a value for each candidate."""
+    with np.load(_draft(shard, drafts, "npz")) as saved:
+        arrays = dict(saved)
+    features = dict(zip(context.FEATURES, arrays.pop("scores"), strict=True))
+    found = Candidates(read_table(_draft(shard, drafts, "parquet")), **arrays)
 
+    def shared(name: str) -> np.ndarray:
+        return np.load(drafts / f"{name}.npy", mmap_mode="r")
 
-def _own_features(shard: Shard, found: Candidates, drafts: Path) -> Features:
-    tables = sense_tables.sense_tables(shard.inventory)
-    features = dict(zip(sense_tables.FEATURES, tables.features[found.sense].T, strict=True))
-    features["name"] = features["capital"] * found.units["name"].to_numpy()[found.unit]
-    features |= dict(zip(context.FEATURES, np.load(_contexts_path(shard, drafts)).T, strict=True))
-    evidence = np.load(drafts / "evidence.npy", mmap_mode="r")[found.pair_row].T
-    return features | {name: _over_translations(values, found) for name, values in zip(translation_evidence.FEATURES, evidence, strict=True)}
+    def over_translations(values: np.ndarray) -> np.ndarray:
+        return np.bincount(found.row, values * found.weight, len(found.unit)).astype(np.float32)
 
-
-def _topic(features: Features) -> np.ndarray:
-    return features["gloss"] + 0.5 * features["centroid"]
-
-
-def all_features(shard: Shard, drafts: Path) -> tuple[Candidates, Features]:
-    """The pooled features leave the token itself out, and shrink toward nothing where there are few others."""
-    found = _candidates(shard, drafts)
-    features = _own_features(shard, found, drafts)
-    topic = _topic(features)
-    tokens, total, elsewhere = np.load(drafts / "by_pair.npy", mmap_mode="r")[:, found.pair_row]
-    features["same_pair"] = _over_translations((total - topic[found.row]) / (tokens + 1), found)
-    features["same_translation"] = _over_translations(elsewhere, found)
-    tokens, total = np.load(drafts / f"by_word.{shard.key}.npy", mmap_mode="r")[:, found.sense]
-    features["same_word"] = (total - topic) / (tokens + 1)
+    own = sense_tables.sense_tables(shard.inventory).features[found.sense]
+    features |= dict(zip(sense_tables.FEATURES, own.T, strict=True))
+    # *China* and *china*. A capital that only starts a sentence is neither.
+    for case in ("lower", "capital"):
+        features[case] = features["capital"] * found.units[case].to_numpy()[found.unit]
+    evidence = map(over_translations, shared("evidence")[found.pair_row].T)
+    features |= dict(zip(translation_evidence.FEATURES, evidence, strict=True))
+    # The other tokens' mean, which shrinks toward nothing where they are few.
+    tokens, total = shared("by_pair")[:, found.pair_row]
+    features["same_pair"] = over_translations((total - features["gloss"][found.row]) / (tokens + 1))
+    tokens, total = shared(f"by_word.{shard.key}")[:, found.sense]
+    features["same_word"] = (total - features["gloss"]) / (tokens + 1)
     return found, features
-
-
-def _weigh(features: Features, by: dict[str, float], names: list[str]) -> np.ndarray:
-    return sum((np.float32(by[name]) * features[name] for name in names), np.zeros(len(features["rank"]), np.float32))
 
 
 def softmax(scores: np.ndarray, unit: np.ndarray) -> np.ndarray:
@@ -175,9 +160,12 @@ def softmax(scores: np.ndarray, unit: np.ndarray) -> np.ndarray:
 
 def choose(semcor: bool, shard: Shard, folder: Path) -> pl.DataFrame:
     model, drafts = weights(semcor), folder / "drafts"
-    found, features = all_features(shard, drafts)
+    found, features = features_of(shard, drafts)
     unit = found.unit
-    kinds = {kind: _weigh(features, model["second"], names) for kind, names in KINDS.items()}
+    kinds = {
+        kind: np.sum([model[name] * features[name] for name in names], axis=0)
+        for kind, names in KINDS.items()
+    }
     probability = softmax(np.sum(list(kinds.values()), axis=0), unit)
     best = np.maximum.reduceat(probability, found.units["at"].to_numpy())[unit]
     rows = np.flatnonzero(probability >= np.minimum(best, CONSIDERED))
@@ -193,5 +181,8 @@ def choose(semcor: bool, shard: Shard, folder: Path) -> pl.DataFrame:
         kept=probability[rows] >= KEPT,
         subsumer=ids.gather(pl.Series(subsumers[rows]).replace(-1, None)),
         # What each kind gave this sense, above what it gave the word's senses on average.
-        **{kind: score[rows] - (np.bincount(unit, score) / sizes)[unit[rows]] for kind, score in kinds.items()},
+        **{
+            kind: score[rows] - (np.bincount(unit, score) / sizes)[unit[rows]]
+            for kind, score in kinds.items()
+        },
     )

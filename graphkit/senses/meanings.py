@@ -9,7 +9,6 @@ from typing import Any
 import polars as pl
 
 from graphkit.graph import Store, traversals
-from graphkit.words import split_word_id
 
 LARGEST_SET = 8
 LEAST_SHARE = 0.02  # of its source word's uses; rarer English words are mostly misalignments
@@ -23,26 +22,10 @@ def trimmed(sets: pl.DataFrame) -> pl.DataFrame:
     return ranked.filter(common, pl.int_range(pl.len()).over("source") < LARGEST_SET)
 
 
-def ties(store: Store, sets: pl.DataFrame) -> pl.DataFrame:
-    """word, other, synset, and what ties that sense to `other`: a subsumer with its ic, a relation, or both.
-
-    Two words with no tie belong to different meanings, and give each other no evidence.
-    """
-    groups = sets.select(group="source", word="target")
-    synonym = pl.col("relation") == "synonym"
-    related = traversals.neighbours(store, groups).group_by("word", "other", "synset").agg(
-        synonym=synonym.any(), neighbour=~synonym.any() & (pl.col("relation") != "antonym").any()
-    )
-    shared = traversals.most_informative_subsumers(store, groups, MIN_IC)
-    joined = shared.join(related, on=["word", "other", "synset"], how="full", coalesce=True)
-    return joined.with_columns(pl.col("ic").fill_null(0), pl.col("synonym", "neighbour").fill_null(False))
-
-
 def meanings_of(store: Store, source: str, links: list[dict[str, Any]]) -> dict[str, Any]:
     """`meanings`, as lists of English lemmas, and `polysemy`: ambiguous, vague, both or neither.
 
-    The senses that the word is linked to decide which ties count, so *band* can stand with both *gang* and
-    *strip* without joining them.
+    It is the linked senses that are clustered, so *band* can stand with both *gang* and *strip* without joining them.
     """
     import networkx as nx
 
@@ -50,12 +33,13 @@ def meanings_of(store: Store, source: str, links: list[dict[str, Any]]) -> dict[
     used = [link for link in links if link["review"] != "rejected" and link["count"] >= max(2, 0.05 * total)]
     senses = nx.Graph()
     senses.add_nodes_from(link["synset"] for link in used)
-    sets = traversals.target_sets(store, [source]).filter(pl.col("count") > 0)
-    tied = ties(store, trimmed(sets)).filter(pl.col("synset").is_in(list(senses)))
-    for one, two in tied.join(tied, left_on=["word", "other"], right_on=["other", "word"]).filter(
-        (pl.col("subsumer") == pl.col("subsumer_right")) | pl.col("neighbour") & pl.col("neighbour_right")
-    )["synset", "synset_right"].rows():
-        senses.add_edge(one, two)
+    if len(used) > 1:
+        groups = trimmed(traversals.target_sets(store, [source])).select(group="source", word="target")
+        shared = traversals.most_informative_subsumers(store, groups, MIN_IC).rename({"subsumer": "tie"})
+        adjoining = traversals.neighbours(store, groups).with_columns(tie=pl.lit("neighbour"))
+        ties = pl.concat([shared, adjoining], how="diagonal").filter(pl.col("synset").is_in(list(senses)))
+        both = ties.join(ties, left_on=["word", "other", "tie"], right_on=["other", "word", "tie"])
+        senses.add_edges_from(both["synset", "synset_right"].rows())
     clusters = [[link for link in used if link["synset"] in part] for part in nx.connected_components(senses)]
     words = [list(dict.fromkeys(lemma for link in cluster for lemma in link["via"])) for cluster in clusters]
     kinds = ["ambiguous"] * (len(words) > 1) + ["vague"] * any(len(cluster) > 1 for cluster in clusters)

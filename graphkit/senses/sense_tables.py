@@ -1,7 +1,8 @@
 """What the default tagger knows of each sense before it sees a corpus. Built once for an inventory, and cached."""
 
+import threading
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, partial
 from pathlib import Path
 
 import numpy as np
@@ -11,71 +12,56 @@ from graphkit import storage
 from graphkit.inventory import Inventory, open_inventory
 from graphkit.progress import note
 from graphkit.senses import vectors
-from graphkit.senses.baselines import prior
+from graphkit.senses.glosses import SCALE, Glosses, build_glosses, degrees, spread
+from graphkit.tables import lemma_of
 
 SEMCOR = Path(__file__).parent.parent / "models" / "semcor.npz"  # by scripts/fit_context_model.py
-VERSION = 1
-FEATURES = ["count", "rank", "typical", "examples", "synonyms", "head", "capital"]
-SCALE = 300  # a unit vector's parts, as bytes
+VERSION = 2
+FEATURES = ["count", "rank", "typical", "examples", "synonyms", "relations", "head", "capital"]
+
+_building = threading.Lock()
 
 
 @dataclass(frozen=True)
-class SenseTables:
-    """Rows follow `inventory.senses`, or for the vectors `inventory.synsets`."""
-
-    words: pl.DataFrame  # target, and the `start` and `size` of its rows
-    synset: np.ndarray
-    prior: np.ndarray
-    features: np.ndarray
-    glosses: np.ndarray
-    centroids: np.ndarray  # of the contexts that SemCor has for the synset and its neighbours
-    network: np.ndarray  # the context network's output weights
+class SenseTables(Glosses):
+    features: np.ndarray  # FEATURES, for each of `inventory.senses`
+    centroids: np.ndarray  # for each synset, of the contexts that SemCor has for it and its neighbours
+    network: np.ndarray  # for each synset, the context network's output weights
 
 
 @cache
 def sense_tables(inventory: Path) -> SenseTables:
     inputs = (VERSION, inventory.name, storage.file_digest(SEMCOR))
-    folder = storage.stage(storage.cache_folder(), "senses", inputs, lambda f: _write(open_inventory(inventory), f))
+    with _building:
+        folder = storage.stage(
+            storage.cache_folder(), "senses", inputs, partial(_write, open_inventory(inventory))
+        )
     arrays = {path.stem: np.asarray(np.load(path, mmap_mode="r")) for path in folder.glob("*.npy")}
     return SenseTables(storage.read_table(folder / "words.parquet"), **arrays)
 
 
-def expand(starts: np.ndarray, sizes: np.ndarray) -> np.ndarray:
-    """The ranges that these starts and sizes give, end to end."""
-    sizes = sizes.astype(np.int64)
-    return np.repeat(starts - (np.cumsum(sizes) - sizes), sizes) + np.arange(sizes.sum())
-
-
 def _write(inventory: Inventory, folder: Path) -> None:
     note(f"Making vectors for {inventory.name} (once)...")
-    synsets = inventory.synsets.with_row_index("row")
-    senses = inventory.senses.join(synsets.drop("pos"), left_on="synset", right_on="id", maintain_order="left")
-    words = senses.with_row_index("start").group_by(target="word", maintain_order=True).agg(
-        pl.col("start").first().cast(pl.Int64), pl.col("lemma").first(), size=pl.len().cast(pl.Int64)
-    )
-    synset = senses["row"].to_numpy().astype(np.int64)
-    glosses = vectors.gloss_vectors(inventory)
-    owners = np.repeat(np.arange(words.height), words["size"])
+    base = build_glosses(inventory)
+    spellings = vectors.unit(vectors.embed(base.words.select(lemma_of("target")).to_series()))
+    owners = np.repeat(np.arange(base.words.height), base.words["size"])
+    senses = inventory.senses.hstack(inventory.synsets.select("lemmas", "examples")[base.synset])
     features = senses.select(
         count=pl.col("count").log1p(),
         rank=pl.col("rank").log(),
         # A word's own vector is nearest to the senses that it is mostly used in.
-        typical=vectors.dots(vectors.unit(vectors.embed(words["lemma"])), owners, glosses, synset),
+        typical=vectors.dots(spellings, owners, base.glosses, base.synset) / SCALE,
         examples=pl.col("examples").list.len().log1p(),
         synonyms=pl.col("lemmas").list.len().log(),
+        relations=np.log1p(degrees(inventory))[base.synset],
         head=pl.col("lemmas").list.first() == pl.col("written"),
         capital=pl.col("written") != pl.col("lemma"),
     )
-    arrays = {
-        "synset": synset,
-        "prior": senses.select(prior()).to_series().to_numpy().astype(np.float32),
-        "features": features.select(FEATURES).cast(pl.Float32).to_numpy(order="c"),
-        "glosses": vectors.as_bytes(glosses, SCALE),
-        **_from_semcor(inventory, glosses),
-    }
+    arrays = vars(base) | _from_semcor(inventory, base.glosses / np.float32(SCALE))
+    arrays["features"] = features.select(FEATURES).cast(pl.Float32).to_numpy(order="c")
+    storage.write_table(arrays.pop("words"), folder / "words.parquet")
     for name, array in arrays.items():
         np.save(folder / f"{name}.npy", array)
-    storage.write_table(words.drop("lemma"), folder / "words.parquet")
 
 
 def ili_numbers(inventory: Inventory) -> np.ndarray:
@@ -97,13 +83,17 @@ def _from_semcor(inventory: Inventory, glosses: np.ndarray) -> dict[str, np.ndar
     def by_synset(table: str) -> np.ndarray:
         keys = model[f"{table}_ilis"]
         rows = np.searchsorted(keys, ilis).clip(max=len(keys) - 1)
-        return (model[table][rows] * (keys[rows] == ilis)[:, None] / model[f"{table}_scale"]).astype(np.float32)
+        return (model[table][rows] * (keys[rows] == ilis)[:, None] / model[f"{table}_scale"]).astype(
+            np.float32
+        )
 
     centroids, own = by_synset("centroids"), by_synset("own")
-    neighbours = vectors.spread(np.ones((len(ilis), 1), np.float32), inventory)
-    centroids += 1.2 * vectors.spread(centroids, inventory) / (neighbours + 1)
+    neighbours = spread(np.ones((len(ilis), 1), np.float32), inventory)
+    centroids += 1.2 * spread(centroids, inventory) / (neighbours + 1)
     centroids /= np.linalg.norm(centroids, axis=1, keepdims=True) + 0.05  # those of few contexts stay short
-    lexnames = inventory.synsets["lexname"].replace_strict(model["lexnames"].tolist(), range(1, len(model["lexnames"]) + 1), default=0)
+    lexnames = inventory.synsets["lexname"].replace_strict(
+        model["lexnames"].tolist(), range(1, len(model["lexnames"]) + 1), default=0
+    )
     network = np.einsum("ij,jk->ik", glosses, model["from_gloss"]) + own + 0.5 * own[hypernym_rows(inventory)]
     network += model["from_lexname"][lexnames.to_numpy()]
     return {

@@ -35,11 +35,18 @@ class Shard:
         return open_inventory(self.inventory)
 
     def units(self) -> pl.DataFrame:
-        """The English content words: sentence, token, end, target, their `row` among the tokens, and `name`."""
-        tokens = read_table(self.tokens, [*TOKEN, "start", "end", "word", "pos", "upos"]).with_row_index("row")
-        target = pl.format("{}:{}:{}", pl.lit(self.wordnet.lang), "word", "pos")
+        """The English content words: sentence, token, end, target, their `row` among the tokens, and their case."""
+        tokens = read_table(
+            self.tokens, [*TOKEN, "start", "end", "word", "pos", "form", "upos"]
+        ).with_row_index("row")
+        capital = pl.col("form").str.contains(r"^\p{Lu}")
         return tokens.filter(pl.col("pos").is_not_null(), token=pl.col("start")).select(
-            *TOKEN, "end", "row", target=target, name=pl.col("upos") == "PROPN"
+            *TOKEN,
+            "end",
+            "row",
+            target=pl.format("{}:{}:{}", pl.lit(self.wordnet.lang), "word", "pos"),
+            capital=capital & ((pl.col("token") > 0) | (pl.col("upos") == "PROPN")),
+            lower=~capital,
         )
 
     def pairs(self) -> pl.DataFrame:

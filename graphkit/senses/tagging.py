@@ -22,6 +22,7 @@ TAGS = pl.Schema(
         "synset": pl.String,
         "confidence": pl.Float64,
         "others": pl.String,  # the rest of the tag set, with commas between
+        "weights": pl.List(pl.Float32),  # of the whole tag set
         "subsumer": pl.String,
         "aligned": pl.UInt32,  # on a translation, the English token that the tag came from
     }
@@ -59,7 +60,12 @@ def _tag_shard(
             (pl.col("sentence") != pl.col("sentence").shift()) | (pl.col("token") != pl.col("token").shift())
         ).fill_null(True),
     )
-    others = senses.filter("kept", ~pl.col("best")).group_by(TOKEN).agg(others=pl.col("synset").str.join(","))
+    others = (
+        senses.filter(pl.col("kept") | pl.col("best"))
+        .group_by(TOKEN)
+        .agg(others=pl.col("synset").slice(1), weights="mass")
+        .with_columns(pl.col("others").list.join(",").replace("", None))
+    )
     tags = (
         senses.filter("best")
         .select(*TOKEN, "synset", "confidence", "subsumer")

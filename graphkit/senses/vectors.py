@@ -1,4 +1,4 @@
-"""Static vectors for words and synsets. Their makers ship the subword vectors in the `wordllama` wheel."""
+"""Static word vectors, and sums over them. Their makers ship the subword vectors in the `wordllama` wheel."""
 
 import threading
 from functools import cache
@@ -9,8 +9,6 @@ from typing import Any
 import numba
 import numpy as np
 import polars as pl
-
-from graphkit.inventory import Inventory
 
 _loading = threading.Lock()
 
@@ -23,7 +21,9 @@ def _subwords() -> tuple[Any, np.ndarray]:
 
     package = Path(find_spec("wordllama").origin).parent  # type: ignore[union-attr, arg-type]
     tokenizer = Tokenizer.from_file(str(package / "tokenizers/l2_supercat_tokenizer_config.json")).compile()
-    return tokenizer, load_file(package / "weights/l2_supercat_256.safetensors")["embedding.weight"].astype(np.float32)
+    return tokenizer, load_file(package / "weights/l2_supercat_256.safetensors")["embedding.weight"].astype(
+        np.float32
+    )
 
 
 def embed(texts: pl.Series) -> np.ndarray:
@@ -40,25 +40,10 @@ def unit(vectors: np.ndarray) -> np.ndarray:
     return vectors / (np.sqrt(np.einsum("ij,ij->i", vectors, vectors))[:, None] + 1e-6)
 
 
-def gloss_vectors(inventory: Inventory) -> np.ndarray:
-    """Each synset's lemmas, gloss and examples, with those of the synsets one and two relations away."""
-    synsets = inventory.synsets
-    texts = (synsets["lemmas"].list.join(" "), synsets["gloss"], synsets["examples"].list.join(" "))
-    lemmas, gloss, examples = (unit(embed(text.str.to_lowercase())) for text in texts)
-    own = unit(0.7 * lemmas + gloss + 0.5 * examples)
-    near = unit(spread(own, inventory))
-    vectors = unit(own + 0.8 * near + 0.8 * unit(spread(near, inventory)))
-    return unit(vectors - vectors.mean(axis=0))
-
-
-def spread(vectors: np.ndarray, inventory: Inventory) -> np.ndarray:
-    """The sum over each synset's neighbours, in which hubs count for less."""
-    ids = inventory.synsets["id"]
-    ends = inventory.relations.select(pl.col("from", "to").replace_strict(ids, np.arange(len(ids))))
-    edges = pl.concat([ends, ends.select(pl.col("to").alias("from"), to="from")]).unique().sort("from", "to")
-    rows, columns = edges["from"].to_numpy().astype(np.int64), edges["to"].to_numpy().astype(np.int64)
-    degree = np.bincount(rows, minlength=len(ids)).astype(np.float32)
-    return weighted_sums(rows, columns, degree[rows] ** -0.5 * degree[columns] ** -0.25, vectors, len(ids))
+def expand(starts: np.ndarray, sizes: np.ndarray) -> np.ndarray:
+    """The ranges that these starts and sizes give, end to end."""
+    sizes = sizes.astype(np.int64)
+    return np.repeat(starts - (np.cumsum(sizes) - sizes), sizes) + np.arange(sizes.sum())
 
 
 def as_bytes(values: np.ndarray, scale: float) -> np.ndarray:
@@ -66,7 +51,9 @@ def as_bytes(values: np.ndarray, scale: float) -> np.ndarray:
 
 
 @numba.njit(cache=True, nogil=True)
-def weighted_sums(rows: np.ndarray, columns: np.ndarray, weights: np.ndarray, table: np.ndarray, size: int) -> np.ndarray:
+def weighted_sums(
+    rows: np.ndarray, columns: np.ndarray, weights: np.ndarray, table: np.ndarray, size: int
+) -> np.ndarray:
     """A sparse matrix times `table`."""
     sums = np.zeros((size, table.shape[1]), np.float32)
     for k in range(len(rows)):

@@ -10,6 +10,7 @@ from graphkit.errors import InputError, WorkspaceError
 from graphkit.inventory import Inventory, open_inventory
 from graphkit.senses import METHODS, TARGET_SET_METHODS, VOTES
 from graphkit.storage import atomic, shard_path, stage
+from graphkit.words import base_language
 
 FORMAT = 1
 MANIFEST = "workspace.json"
@@ -120,6 +121,32 @@ class State:
 
     def translations(self, lang: str | None = None) -> list[tuple[Corpus, Side]]:
         return [(c, side) for c in self.corpora for side in c.translations if lang in (None, side.lang)]
+
+    def language(self, name: str | None) -> str:
+        """The translation's language that the user means."""
+        from graphkit.corpus.languages import language_tag
+
+        wanted = name and language_tag(name)
+        close = [lang for lang in self.languages if wanted in (None, lang, base_language(lang))]
+        if wanted in close or len(close) == 1:
+            return wanted if wanted in close else close[0]
+        cause = f"Nothing is loaded in {name}" if name and not close else "There are several languages"
+        raise InputError(f"{cause}. Choose one with --lang: {', '.join(self.languages)}.")
+
+    def sides(self, corpus: str | None, lang: str | None) -> list[tuple[Corpus, Side]]:
+        """The sides that the user means. A translation may be named in place of its corpus."""
+        from graphkit.corpus.languages import language_tag
+
+        if not lang or language_tag(lang) != self.inventory.lang:
+            lang = self.language(lang)
+        sides = [(c, side) for c in self.corpora for side in c.sides if side.lang == language_tag(lang)]
+        if found := [(c, s) for c, s in sides if corpus in (None, s.name)] or [
+            (c, s) for c, s in sides if c.name == corpus
+        ]:
+            return found
+        raise InputError(
+            f"No corpus in {lang} is named {corpus!r}. There are: {', '.join(s.name for _, s in sides)}."
+        )
 
     def shards(self, side: Side, table: str) -> list[Path]:
         """A side's files of one table: sentences, notes, tokens, alignment, pairs or tags."""

@@ -1,0 +1,5 @@
+"""`python -m graphkit`."""
+
+from graphkit.commands import main
+
+main()

@@ -1,0 +1,95 @@
+"""Score against gold data, beside baselines."""
+
+from pathlib import Path
+from typing import Annotated
+
+from typer import Argument, Option, Typer
+
+from graphkit.commands import options as o
+from graphkit.commands.printing import print_json, print_table
+
+evaluate = Typer(help="Score against gold data, beside baselines.", no_args_is_help=True)
+
+Corpus = Annotated[str | None, Option(metavar="NAME", help="The corpus, where there are several.")]
+BASELINES = ("first_sense", "random", "diagonal")
+
+
+@evaluate.command()
+def senses(
+    gold: Annotated[
+        list[Path],
+        Argument(
+            metavar="GOLD...",
+            help="A key file, alone or with its Senseval XML or CoNLL-U; or SemCor's tag files.",
+        ),
+    ],
+    corpus: Corpus = None,
+    lang: Annotated[str | None, Option(help="Score this translation's tags instead of the English.")] = None,
+    workspace: o.Folder = o.DEFAULT,
+    neo4j: o.Neo4j = None,
+    json: o.Json = False,
+) -> None:
+    """Score the sense tags on one side of a corpus.
+
+    Example: graphkit evaluate senses test.data.xml test.gold.key.txt
+    """
+    with o.open_workspace(workspace, neo4j, None) as opened:
+        _print(opened.evaluate_senses(*gold, corpus=corpus, lang=lang), json)
+
+
+@evaluate.command()
+def links(
+    gold: Annotated[Path, Argument(metavar="WORDNET", help="The language's wordnet, as OMW tab or WN-LMF.")],
+    lang: o.Language = None,
+    workspace: o.Folder = o.DEFAULT,
+    neo4j: o.Neo4j = None,
+    json: o.Json = False,
+) -> None:
+    """Score a language's links against its wordnet.
+
+    Example: graphkit evaluate links wn-data-fra.tab
+    """
+    with o.open_workspace(workspace, neo4j, None) as opened:
+        _print(opened.evaluate_links(gold, lang), json)
+
+
+@evaluate.command()
+def alignment(
+    gold: Annotated[
+        Path, Argument(metavar="GOLD", help="Pharaoh links for the first sentences; i?j is a possible link.")
+    ],
+    predicted: Annotated[
+        Path | None, Argument(metavar="[LINKS]", help="Pharaoh links. By default, the workspace's.")
+    ] = None,
+    corpus: Corpus = None,
+    lang: o.Language = None,
+    workspace: o.Folder = o.DEFAULT,
+    neo4j: o.Neo4j = None,
+    json: o.Json = False,
+) -> None:
+    """Score word alignments by their error rate.
+
+    Example: graphkit evaluate alignment hansards.gold hansards.links
+    """
+    from graphkit.evaluation.alignment import evaluate_file
+
+    if predicted:
+        _print(evaluate_file(gold, predicted), json)
+        return
+    with o.open_workspace(workspace, neo4j, None) as opened:
+        _print(opened.evaluate_alignment(gold, corpus, lang), json)
+
+
+def _print(scores: dict[str, float], json: bool) -> None:
+    """A row for each score, and a column for each baseline."""
+    if json:
+        print_json(scores)
+        return
+    columns = {"graphkit": ""} | {b: f"{b}_" for b in BASELINES if any(name.startswith(b) for name in scores)}
+    names = [name for name in scores if not name.startswith(BASELINES)]
+    print_table(
+        [
+            {"score": n, **{label: scores.get(prefix + n, "") for label, prefix in columns.items()}}
+            for n in names
+        ]
+    )
