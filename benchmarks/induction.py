@@ -19,7 +19,6 @@ import sys
 import tempfile
 import time
 from pathlib import Path
-from pprint import pformat
 
 import numpy as np
 import polars as pl
@@ -28,14 +27,16 @@ from graphkit import Workspace
 from graphkit.commands.printing import print_table
 from graphkit.evaluation.induction import held_out
 from graphkit.induction import MIN_COUNT, RULES, weights
-from graphkit.induction.evidence import PRIOR, log_odds
+from graphkit.induction.contexts import KIND, KINDS
+from graphkit.induction.evidence import PRIOR, PRIORS, gains
 from graphkit.induction.senses import Senses
 from graphkit.workspace.inducing import aligned_shards, learn_language
 
 CORPORA = [("greek", "el"), ("news", "es"), ("news", "fr"), ("news", "de"), ("swahili", "sw")]
-FITTED = [("news", "es"), ("swahili", "sw")]  # so that Greek, French and German test other languages
+# Greek and French are left out, to show how the weights carry over to another language.
+FITTED = [("news", "es", "target"), ("news", "es", "source"), ("news", "de", "target"), ("swahili", "sw", "target")]
 DEVELOPMENT = (0.8, 0.9)
-RIDGE = 1e-3
+RIDGE = 4e-3
 # The paper's figures, on its own English-Greek corpora.
 PAPER = {
     "wsd_": {"baseline": 51.42, "enriched_f": 76.99},
@@ -130,22 +131,23 @@ def speed(data, work, repeats=3):
     print_table(rows)
 
 
-def design(senses, tests, terms):
-    """For each candidate: the value of each term, whether it is the reference, and the number of its instance."""
-    tables = []
+def design(senses, tests, table):
+    """For each candidate: the value of each term of `table`, whether it is the reference, and its instance."""
+    shards = []
     for number, (references, contexts, _) in enumerate(tests):
-        columns = {}
-        for source, kind in terms:
-            alone = {PRIOR: {"share": 0.0}, source: {kind: 1.0}}
-            sides = {side: context for side, context in contexts.items() if side == source[0]}
-            odds = log_odds(senses, references, sides, alone).sort("instance", "pair")
-            columns[str(len(columns))] = odds["odds"]
-        tables.append(
-            odds.join(references, on="instance", maintain_order="left").with_columns(**columns, shard=number)
-        )
-    table = pl.concat(tables)
-    groups = table.select(pl.struct("shard", "instance").rle_id()).to_series().cast(pl.Int64).to_numpy()
-    return table.select(list(columns)).to_numpy(), (table["pair"] == table["reference"]).to_numpy(), groups
+        rows = references.join(senses.read("lexicon").with_columns(**PRIORS), on="entry").sort("instance", "pair")
+        columns = {(PRIOR, name): rows[name] for name in PRIORS}
+        for source, found in gains(senses, references, contexts, table):
+            sums = found.group_by("instance", "pair").agg(
+                pl.col("gain").filter(KIND.eq(KINDS.index(kind))).sum().alias(kind) for kind in table[source]
+            )
+            sums = rows.join(sums, on=["instance", "pair"], how="left", maintain_order="left").fill_null(0)
+            columns |= {(source, kind): sums[kind] for kind in table[source]}
+        values = [columns[source, kind].alias(f"{source} {kind}") for source in table for kind in table[source]]
+        right = pl.col("pair") == pl.col("reference")
+        shards.append(rows.select(*values, right=right, group=pl.struct("instance", shard=number)))
+    rows = pl.concat(shards)
+    return rows.drop("right", "group").to_numpy(), rows["right"].to_numpy(), rows["group"].rle_id().to_numpy()
 
 
 def conditional_logit(designs):
@@ -154,7 +156,7 @@ def conditional_logit(designs):
     for _ in range(12):
         gradient, hessian = -RIDGE * fitted, RIDGE * np.eye(len(fitted))
         for values, right, groups in designs:
-            starts = np.flatnonzero(np.diff(groups, prepend=-1))
+            starts = np.flatnonzero(np.diff(groups.astype(int), prepend=-1))
             odds = values @ fitted
             chance = np.exp(odds - np.maximum.reduceat(odds, starts)[groups])
             chance /= np.add.reduceat(chance, starts)[groups]
@@ -168,22 +170,16 @@ def conditional_logit(designs):
 def fit(data, work):
     """Refit the terms that `weights.py` names, learning on eight tenths and fitting on the ninth."""
     corpora = []
-    for corpus, lang in FITTED:
+    for corpus, lang, side in FITTED:
         with loaded(data, work, corpus, lang) as workspace:
-            state, senses = workspace.session.loaded(), Senses(work / f"development-{lang}", "target")
+            state, senses = workspace.session.loaded(), Senses(work / f"development-{lang}", side)
             learn_language(state, lang, MIN_COUNT, senses.folder, (0, DEVELOPMENT[0]))
-            shards = [
-                shard for shard in aligned_shards(state, lang, DEVELOPMENT) if shard.translated().height
-            ]
+            shards = [shard for shard in aligned_shards(state, lang, DEVELOPMENT) if shard.translated().height]
             corpora.append((senses, [held_out(shard, senses, "n") for shard in shards]))
     for name in ("DISAMBIGUATION", "SELECTION"):
-        terms = [(source, kind) for source, kinds in getattr(weights, name).items() for kind in kinds]
-        table = {}
-        for (source, kind), value in zip(
-            terms, conditional_logit([design(*c, terms) for c in corpora]), strict=True
-        ):
-            table.setdefault(source, {})[kind] = round(float(value), 2)
-        print(f"{name}: Weights = {pformat(table, sort_dicts=False)}")
+        table = getattr(weights, name)
+        values = iter(conditional_logit([design(*corpus, table) for corpus in corpora]).round(2).tolist())
+        print(f"{name}: Weights =", {source: {kind: next(values) for kind in table[source]} for source in table})
 
 
 def main():

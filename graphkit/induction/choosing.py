@@ -59,14 +59,13 @@ def by_scores(probabilities: pl.DataFrame, members: pl.DataFrame) -> Choice:
     clusters = members.select(
         "cluster", "pair", only=pl.col("cluster").min().over("entry") == pl.col("cluster").max().over("entry")
     )
-    whole = (pl.col("score") * evidence.SCALE).round().cast(pl.Int64)
     chosen = (
         best.join(clusters, on="pair")
         .drop("pair")
         .join(clusters.drop("only"), on="cluster")
         .join(ranking, on=["instance", "pair"])
         .group_by("instance", "cluster")
-        .agg(pl.col("only").first(), score=whole.sum() / evidence.SCALE)
+        .agg(pl.col("only").first(), score=evidence.whole(pl.col("score")).sum() / evidence.SCALE)
         .sort(-pl.col("score"), "cluster")
         .unique("instance", keep="first")
     )

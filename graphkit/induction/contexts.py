@@ -7,8 +7,8 @@ A feature is a number, which stands for a kind and a term of the language's voca
 import numpy as np
 import polars as pl
 
-WINDOW = 30  # content words to either side, so that a very long line does not cost its square
-NEAR = 2
+# The kinds that content words give, and how many to either side. The 30 keeps a very long line cheap.
+BAGS = {"sentence": 30, "near": 2}
 # The kinds that one token gives: how far it lies from the word, and which of its terms is taken.
 PLACES = {
     "form": (0, "folded"),
@@ -20,7 +20,7 @@ PLACES = {
     "right ending": (1, "ending"),
     "right beginning": (1, "beginning"),
 }
-KINDS = ("sentence", "near", *PLACES)
+KINDS = (*BAGS, *PLACES)
 TERMS = {
     "word": pl.col("word"),
     "folded": pl.col("folded"),
@@ -31,7 +31,7 @@ EDGE = ""  # the term beyond either end of a sentence. It sorts first, so its nu
 
 KIND = pl.col("feature") % len(KINDS)
 TERM = pl.col("feature") // len(KINDS)
-IN_SENTENCE = KINDS.index("sentence") == KIND
+IN_SENTENCE = KIND.eq(KINDS.index("sentence"))
 
 
 def keyed(column: str) -> pl.Expr:
@@ -67,7 +67,7 @@ def context_features(
     opening, before, after, closing = (
         np.searchsorted(content, row) for row in (start, first, last + 1, stop)
     )
-    for kind, reach in (("sentence", WINDOW), ("near", NEAR)):
+    for kind, reach in BAGS.items():
         lows = np.concatenate([np.maximum(opening, before - reach), after])
         lengths = np.concatenate([before, np.minimum(closing, after + reach)]) - lows
         rows = np.arange(lengths.sum()) + np.repeat(lows - lengths.cumsum() + lengths, lengths)

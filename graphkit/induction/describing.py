@@ -12,13 +12,13 @@ from graphkit.tables import lemma_of
 
 CLUSTERS = pl.Schema(
     {
-        "cluster": pl.UInt32,
-        "id": pl.String,  # "en:bank:n=fr:berge+rive". It names the same words after any later `induce`
-        "word": pl.String,
+        "cluster": pl.UInt32(),
+        "id": pl.String(),  # "en:bank:n=fr:berge+rive". It names the same words after any later `induce`
+        "word": pl.String(),
         "members": pl.List(pl.String),  # word ids, the most frequent first
         "counts": pl.List(pl.Int64),
-        "similarity": pl.Float64,  # the mean over the members' pairs; null for one member
-        "translated": pl.Float64,  # the same on the translated side
+        "similarity": pl.Float64(),  # the mean over the members' pairs; null for one member
+        "translated": pl.Float64(),  # the same on the translated side
         "shared": pl.List(
             pl.String
         ),  # the heaviest features of all members, or else of the most that share any

@@ -20,18 +20,18 @@ from graphkit.workspace.state import State
 # A row for each content word and each language of its senses. Lines and tokens count from 1.
 TAGGED = pl.Schema(
     {
-        "line": pl.UInt32,
-        "token": pl.UInt32,
-        "form": pl.String,
-        "lemma": pl.String,
-        "pos": pl.String,
-        "lang": pl.String,  # of the equivalents
-        "translation": pl.String,  # the best one
-        "score": pl.Float64,
-        "basis": pl.String,  # what decided, or why nothing did
-        "synset": pl.String,
+        "line": pl.UInt32(),
+        "token": pl.UInt32(),
+        "form": pl.String(),
+        "lemma": pl.String(),
+        "pos": pl.String(),
+        "lang": pl.String(),  # of the equivalents
+        "translation": pl.String(),  # the best one
+        "score": pl.Float64(),
+        "basis": pl.String(),  # what decided, or why nothing did
+        "synset": pl.String(),
         "members": pl.List(pl.String),
-        "cluster": pl.String,  # its id in the graph
+        "cluster": pl.String(),  # its id in the graph
     }
 )
 

@@ -4,27 +4,32 @@ The paper's rule ignores how frequent an equivalent is, and the words right besi
 cases: after *la*, the blank is *orilla* and not *banco*.
 """
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 
 import polars as pl
 
-from graphkit.induction.contexts import KIND, KINDS, keyed
+from graphkit.induction.contexts import BAGS, KIND, KINDS, keyed
 from graphkit.induction.learning import sampled
 from graphkit.induction.senses import Senses
+from graphkit.tables import lemma_of
 
-# For each source of evidence, a weight for each kind of feature. A source is a side and one of POOLS.
-Weights = Mapping[tuple[str, str], Mapping[str, float]]
+Source = tuple[str, str]  # of evidence: the "own" or the "translated" side, and "pair" or one of POOLS
+Weights = Mapping[Source, Mapping[str, float]]  # for each kind of feature; and under PRIOR, for PRIORS
+
 PRIOR = ("prior", "pair")
-
-# Whose contexts are counted together.
+PRIORS = {
+    "share": (pl.col("count") / pl.col("count").sum().over("entry")).log(),
+    "rarity": 1 / pl.col("count"),  # a pair that was seen twice is often an accident of alignment
+}
+# A pair has few contexts, so it borrows those of the pairs whose equivalents are the same or look alike.
 POOLS = {
-    "pair": pl.col("pair"),  # this equivalent's, where it translates this word
-    "equivalent": pl.col("equivalent"),  # wherever it stands
-    "ending": pl.col("equivalent").str.tail(4),  # all with its last two letters and part of speech
+    "equivalent": pl.col("equivalent"),
+    "last letter": pl.col("equivalent").str.tail(3),  # with the part of speech
+    "ending": pl.col("equivalent").str.tail(4),
+    "beginning": lemma_of("equivalent").str.head(2) + pl.col("equivalent").str.tail(2),
 }
 SMOOTHING = 2  # contexts
-# A feature counts for a pool once it is about this many times as frequent there as everywhere.
-LIFT = {kind: 20.0 if kind in ("sentence", "near") else 0.5 for kind in KINDS}
+LIFT = 20  # a word of the sentence starts to count for a pool that has it this many times as often as the corpus
 SCALE = 10**6  # gains are summed as whole numbers, which add up alike in any order
 
 
@@ -33,70 +38,80 @@ def log_odds(
 ) -> pl.DataFrame:
     """instance, pair and `odds`, for every equivalent of each instance (instance, entry).
 
-    `contexts` has the features of the "own" side, and of the "translated" side if `weights` uses it.
+    `contexts` has the features of the "own" side, and of the "translated" side if there is one.
     """
-    lexicon = senses.read("lexicon").with_columns(uses=sampled())
-    share = pl.col("count") / pl.col("count").sum().over("entry")
-    asked = lexicon.filter(pl.col("entry").is_in(instances["entry"].implode())).with_columns(share=share)
-    prior = asked.select("entry", "pair", gain=_whole(weights[PRIOR]["share"] * pl.col("share").log()))
-    gains = [instances.join(prior, on="entry").select("instance", "pair", "gain")]
-    rivals = asked.filter(pl.col("share") < 1)
-    ambiguous = instances.join(rivals, on="entry", how="semi").select("instance", "entry")
-    for side, context in contexts.items():
-        context = context.join(ambiguous, on="instance")
-        counts = (senses if side == "own" else senses.other).contexts(feature=context["feature"])
-        for pool in POOLS:
-            if kinds := weights.get((side, pool)):
-                used = KIND.is_in([KINDS.index(kind) for kind in kinds])
-                found, known = context.filter(used), counts.filter(used)
-                rows = (
-                    _of_pairs(found, known, rivals)
-                    if pool == "pair"
-                    else _pooled(found, known, rivals, lexicon, pool)
-                )
-                gains.append(rows.select("instance", "pair", gain=_whole(pl.col("gain") * _by_kind(kinds))))
-    return pl.concat(gains).group_by("instance", "pair").agg(odds=pl.col("gain").sum() / SCALE)
+    prior = pl.sum_horizontal(weight * PRIORS[name] for name, weight in weights[PRIOR].items())
+    priors = senses.read("lexicon").select("entry", "pair", gain=whole(prior))
+    terms = [instances.join(priors, on="entry").select("instance", "pair", "gain")]
+    for source, rows in gains(senses, instances, contexts, weights):
+        weight = pl.lit(pl.Series([weights[source].get(kind, 0.0) for kind in KINDS])).gather(KIND)
+        terms.append(rows.select("instance", "pair", gain=whole(weight * pl.col("gain"))))
+    return pl.concat(terms).group_by("instance", "pair").agg(odds=pl.col("gain").sum() / SCALE)
 
 
 def probabilities(odds: pl.DataFrame) -> pl.DataFrame:
     """instance, pair and `score`, which sums to 1 for each instance."""
-    relative = _whole(SCALE * (pl.col("odds") - pl.col("odds").max().over("instance")).exp())
-    odds = odds.with_columns(odds=relative)
+    odds = odds.with_columns(odds=whole(SCALE * (pl.col("odds") - pl.col("odds").max().over("instance")).exp()))
     return odds.select("instance", "pair", score=pl.col("odds") / pl.col("odds").sum().over("instance"))
 
 
+def gains(
+    senses: Senses, instances: pl.DataFrame, contexts: Mapping[str, pl.DataFrame], weights: Weights
+) -> Iterator[tuple[Source, pl.DataFrame]]:
+    """For each source that has weights: instance, pair, feature, and the `gain` of that pair by that feature."""
+    lexicon = senses.read("lexicon").with_columns(uses=sampled())
+    rivals = lexicon.filter(pl.col("entry").is_duplicated()).join(instances, on="entry", how="semi")
+    ambiguous = instances.join(rivals, on="entry", how="semi").select("instance", "entry")
+    for side, context in contexts.items():
+        context = context.join(ambiguous, on="instance")
+        counts = (senses if side == "own" else senses.other).contexts(feature=context["feature"])
+        for source in (source for source in weights if source[0] == side):
+            used = KIND.is_in([KINDS.index(kind) for kind in weights[source]])
+            found, known = context.filter(used), counts.filter(used)
+            if source[1] == "pair":
+                yield source, _of_pairs(found, known, rivals)
+            else:
+                yield source, _pooled(found, known, rivals, lexicon.with_columns(pool=POOLS[source[1]].rank("dense")))
+
+
 def _of_pairs(context: pl.DataFrame, counts: pl.DataFrame, rivals: pl.DataFrame) -> pl.DataFrame:
-    """The `gain` from each feature that was seen with a pair: Bayes' rule, smoothed by the word's own shares."""
+    """By Bayes' rule, with the word's own shares as each feature's prior. An unseen feature gains nothing."""
     expected = SMOOTHING * pl.col("uses") / pl.col("uses").sum().over("entry")
-    gains = counts.join(rivals.select("entry", "pair", expected=expected), on="pair").select(
+    seen = counts.join(rivals.select("entry", "pair", expected=expected), on="pair").select(
         "pair", key=keyed("entry"), gain=(pl.col("count") / pl.col("expected")).log1p()
     )
-    return context.select("instance", "feature", key=keyed("entry")).join(gains, on="key")
+    return context.select("instance", "feature", key=keyed("entry")).join(seen, on="key")
 
 
-def _pooled(
-    context: pl.DataFrame, counts: pl.DataFrame, rivals: pl.DataFrame, lexicon: pl.DataFrame, pool: str
-) -> pl.DataFrame:
-    """The `gain` from each feature that was seen in a pair's pool, by how much commoner it is there."""
-    pools = lexicon.select("entry", "pair", "uses", pool=POOLS[pool].rank("dense"))
-    pools = pools.with_columns(pl.col("uses").sum().over("pool"))
-    overall = counts.group_by("feature").agg(overall=pl.col("count").sum() / lexicon["uses"].sum())
-    lift = pl.col("count") / (pl.col("uses") + SMOOTHING) / pl.col("overall") / _by_kind(LIFT)
-    asked = pools.join(rivals, on="pair", how="semi").select("entry", "pair", "pool")
-    gains = (
-        counts.join(pools.join(asked, on="pool", how="semi").drop("entry"), on="pair")
+def _pooled(context: pl.DataFrame, counts: pl.DataFrame, rivals: pl.DataFrame, lexicon: pl.DataFrame) -> pl.DataFrame:
+    """By how often the pair's pool has the feature, beside how often the corpus would lead one to expect.
+
+    A neighbour that a pool lacks speaks against it, as *la* does against *banco*. A word of the sentence does not.
+    """
+    pools = lexicon.select("entry", "pair", "pool", pl.col("uses").sum().over("pool"))
+    asked = pools.join(rivals, on="pair", how="semi")
+    rates = counts.group_by("feature").agg(rate=pl.col("count").sum() / lexicon["uses"].sum())
+    pooled = (
+        counts.join(pools.join(asked, on="pool", how="semi").select("pair", "pool"), on="pair")
         .group_by(key=keyed("pool"))
-        .agg(pl.col("count").sum(), pl.col("uses", "feature").first())
-        .join(overall, on="feature")
-        .select("key", gain=lift.log1p())
+        .agg(pl.col("count").sum())
     )
-    candidates = context.join(asked, on="entry").select("instance", "pair", "feature", key=keyed("pool"))
-    return candidates.join(gains, on="key")
+    count, uses, rate = pl.col("count").fill_null(0), pl.col("uses"), pl.col("rate")
+    gain = (
+        pl.when(KIND < len(BAGS))
+        .then((count / ((uses + SMOOTHING) * rate * LIFT)).log1p())
+        .otherwise(((count + 0.5) / (uses * rate + 0.5)).log())
+    )
+    return (
+        context.lazy()
+        .join(rates.lazy(), on="feature")
+        .join(asked.lazy(), on="entry")
+        .join(pooled.lazy(), left_on=keyed("pool"), right_on="key", how="left")
+        .select("instance", "pair", "feature", gain=gain)
+        .filter(pl.col("gain") != 0)
+        .collect(engine="streaming")
+    )
 
 
-def _by_kind(values: Mapping[str, float]) -> pl.Expr:
-    return pl.lit(pl.Series([values.get(kind, 0.0) for kind in KINDS], dtype=pl.Float64)).gather(KIND)
-
-
-def _whole(value: pl.Expr) -> pl.Expr:
+def whole(value: pl.Expr) -> pl.Expr:
     return (value * SCALE).round().cast(pl.Int64)
