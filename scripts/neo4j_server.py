@@ -198,7 +198,7 @@ def main() -> None:
             if is_new and not given:
                 print(f"export NEO4J_PASSWORD={server.password}   # keep it: it is not shown again")
             print(f"Give graphkit --neo4j {server.uri}\nNeo4j Browser is at {server.browser}", flush=True)
-            sys.exit(server.process and server.process.wait())
+            sys.exit(server.process.wait() if server.process else 1)
     except ServerError as error:
         sys.exit(str(error))
     finally:

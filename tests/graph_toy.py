@@ -172,4 +172,4 @@ class Toy:
         """The whole graph, in an order of its own."""
         nodes = self.read("MATCH (x:Synset|TargetWord|SourceWord|Cluster) RETURN x")
         edges = self.read("MATCH (a)-[x]->(b) RETURN a.id, x, b.id")
-        return sorted(json.dumps(row) for row in nodes + edges)
+        return sorted(json.dumps(row, default=str) for row in nodes + edges)

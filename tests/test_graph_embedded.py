@@ -1,11 +1,12 @@
 """The embedded graph comes through damage, interruption and other programs."""
 
 import json
+import random
 import shutil
 
 import ladybug
 import pytest
-from graph_toy import Toy, without, workspace_rows
+from graph_toy import SENSES, Toy, aligned, without, word, workspace_rows
 
 from graphkit.errors import StoreError
 from graphkit.graph.embedded import EmbeddedStore
@@ -31,6 +32,63 @@ def test_a_damaged_graph_is_rebuilt_with_its_additions(embedded_toy, damage, edi
     DAMAGE[damage](embedded_toy.store.file)
     embedded_toy.sync()
     assert embedded_toy.dump() == before
+
+
+def test_additions_that_are_lost_with_their_backup_are_named(embedded_toy):
+    embedded_toy.sync()
+    before = embedded_toy.dump()
+    embedded_toy.write(OWN_WORD)
+    for file in (embedded_toy.store.file, embedded_toy.store.backup):
+        DAMAGE["cut short"](file)
+    with pytest.raises(StoreError, match="SourceWord rows, in damaged files"):
+        embedded_toy.sync()
+    embedded_toy.sync(discard_additions=True)
+    assert embedded_toy.dump() == before
+
+
+@pytest.mark.parametrize(
+    ("kind", "value"),
+    [
+        ("STRING[]", "['a, b', '']"),
+        ("DATE", "date('2020-02-29')"),
+        ("TIMESTAMP", "timestamp('2020-02-29 10:00:00')"),
+        ("INTERVAL", "interval('2 months')"),
+        ("UUID", "gen_random_uuid()"),
+        ("INT128", "7"),
+        ("FLOAT[2]", "[0.5, 2.0]"),
+        ("BOOLEAN DEFAULT false", "true"),
+        ("STRUCT(who STRING)", "{who: 'me'}"),
+        ("MAP(STRING, INT64)", "map(['a'], [1])"),
+    ],
+)
+def test_a_property_of_any_type_survives_on_an_edge(embedded_toy, kind, value):
+    embedded_toy.sync()
+    embedded_toy.write(
+        f"MATCH (:SourceWord {{lemma: 'rive'}})-[l:LINKED_TO]->() SET l.`my note` = {value}",
+        f"ALTER TABLE LINKED_TO ADD `my note` {kind}",
+    )
+    before = embedded_toy.dump()
+    embedded_toy.sync(without(workspace_rows(), "es:banco:n") | {"LINKED_TO": []})
+    embedded_toy.sync()
+    assert embedded_toy.dump() == before
+
+
+def test_a_large_edited_graph_ends_like_a_fresh_one(embedded_toy, tmp_path):
+    def rows(seed):
+        chance = random.Random(seed)
+        ids = [f"fr:w{number}:n" for number in chance.sample(range(4000), 3000)]
+        pairs = [(source, target) for source in ids for target in chance.sample(sorted(SENSES), 2)]
+        return {
+            "SourceWord": [word(source) | {"written": str(chance.random())} for source in ids],
+            "ALIGNED_TO": [aligned(*pair, SHORE=chance.randrange(1000)) for pair in pairs],
+        }
+
+    embedded_toy.sync(rows(1))
+    embedded_toy.write("ALTER TABLE ALIGNED_TO ADD note STRING")
+    embedded_toy.sync(rows(2))
+    with Toy(tmp_path / "fresh") as fresh:
+        fresh.sync(rows(2))
+        assert embedded_toy.dump() == fresh.dump()
 
 
 def test_additions_by_another_program_survive(embedded_toy):

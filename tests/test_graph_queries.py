@@ -133,7 +133,7 @@ def test_pictures(toy):
     toy.sync()
     for name, (given, ids) in PICTURES.items():
         cells = [cell for row in run_saved(toy.store, name, **given) for cell in row.values()]
-        paths = [path for cell in cells for path in (cell if isinstance(cell, list) else [cell])]
+        paths = [path for cell in cells for path in (cell if isinstance(cell, list) else [cell]) if path]
         assert {node["properties"]["id"] for path in paths for node in path["nodes"]} == set(ids.split()), (
             name
         )

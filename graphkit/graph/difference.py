@@ -89,6 +89,7 @@ def apply(
     discard_additions: bool,
     interim: bool = False,
     begin: Callable[[], None] = lambda: None,
+    after_nodes: Callable[[], None] = lambda: None,
 ) -> None:
     """Make the changes, or none if they would drop additions. `begin` is called before the first."""
     spared = _spared(writer, changes)
@@ -104,6 +105,12 @@ def apply(
         _retire(writer, part, kept.filter(pl.col("stored") != 0).drop("stored"), interim)
         if gone.height > kept.height:
             writer.delete(part, gone.join(kept, on=key, how="anti").drop("stored"))
+    _write(writer, [change for change in changes if not change.part.is_edge])
+    after_nodes()
+    _write(writer, [change for change in changes if change.part.is_edge])
+
+
+def _write(writer: Writer, changes: list[Change]) -> None:
     for part, _, new, changed, _ in changes:
         if changed.height:
             writer.update(part, changed)

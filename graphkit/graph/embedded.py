@@ -13,21 +13,17 @@ from contextlib import closing, contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-import ladybug
-
 from graphkit import storage
 from graphkit.errors import StoreError
-from graphkit.graph.ladybug_file import LadybugFile
-from graphkit.graph.schema import FORMAT, INVENTORY_TABLES, TABLES
+from graphkit.graph.ladybug_file import FILE, LadybugFile, log_of, signature_of
+from graphkit.graph.schema import FORMAT, TABLES
 from graphkit.graph.store import Columns, Parameters, Store, check_format, contents_of, would_drop
-from graphkit.progress import note, track
+from graphkit.progress import note
 
 if TYPE_CHECKING:
     import polars as pl
 
     from graphkit.graph.ladybug_writer import LadybugWriter
-
-FILE = "graph.lbug"
 
 
 class EmbeddedStore(Store):
@@ -49,18 +45,19 @@ class EmbeddedStore(Store):
     ) -> None:
         wanted = contents_of(inventory, tables)
         state = self._state()
-        if state.get("contents") == wanted and state["signature"] == _signature(self.file):
+        if state.get("contents") == wanted and state["signature"] == signature_of(self.file):
             return
         from graphkit.graph import difference
+        from graphkit.graph.ladybug_template import template
 
         with self._locked():
-            state = self._checked_state()
+            state = self._checked_state(discard_additions)
             if state.get("contents") == wanted:
                 return
             if state.get("additions"):
                 start, held = self.file, state["contents"]
             else:
-                start, held = _template(inventory), contents_of(inventory, {})
+                start, held = template(inventory), contents_of(inventory, {})
             with self._rewritten(start, state) as writer:
                 changes = difference.plan(writer, inventory, tables, held, wanted)
                 difference.apply(writer, changes, discard_additions, interim)
@@ -106,7 +103,7 @@ class EmbeddedStore(Store):
             self._open = None
 
     def _reader(self) -> LadybugFile:
-        signature = _signature(self.file)
+        signature = signature_of(self.file)
         if not signature:
             raise self._missing()
         if not self._open or self._open[0] != signature:
@@ -127,13 +124,13 @@ class EmbeddedStore(Store):
         return state
 
     def _save_state(self, state: dict[str, Any]) -> None:
-        state.update(format=FORMAT, signature=_signature(self.file), digest=storage.file_digest(self.file))
+        state.update(format=FORMAT, signature=signature_of(self.file), digest=storage.file_digest(self.file))
         with storage.atomic(self.folder / "state.json") as scratch:
             scratch.write_text(json.dumps(state), encoding="utf-8")
 
-    def _checked_state(self) -> dict[str, Any]:
+    def _checked_state(self, discard_additions: bool = False) -> dict[str, Any]:
         """The state, after dealing with a file that was copied, changed by another program, or damaged."""
-        state, signature = self._state(), _signature(self.file)
+        state, signature = self._state(), signature_of(self.file)
         if state and state["signature"] == signature:
             return state
         if len(signature) == 1 and state.get("digest") == storage.file_digest(self.file):
@@ -144,7 +141,12 @@ class EmbeddedStore(Store):
         # The file is trusted only for additions that the backup lacks. Its own rows are checked by the sync.
         found, saved = _additions_in(self.file), _additions_in(self.backup)
         if not found and not saved:
+            if state.get("additions") and not discard_additions:
+                raise would_drop([f"{name}, in damaged files" for name in state["additions"]])
             return {}
+        if found == saved:
+            shutil.copyfile(self.file, aside := self.folder / "changed.lbug")
+            note(f"Your additions come from the backup. The file as it was found is kept as {aside}.")
         state = {"contents": {}, "additions": found or saved}
         with self._rewritten(self.file if found and found != saved else self.backup, state):
             return state
@@ -168,8 +170,8 @@ class EmbeddedStore(Store):
         scratch.mkdir()
         try:
             shutil.copyfile(start, scratch / FILE)
-            if _log(start).exists():
-                shutil.copyfile(_log(start), _log(scratch / FILE))
+            if log_of(start).exists():
+                shutil.copyfile(log_of(start), log_of(scratch / FILE))
             with closing(LadybugWriter(scratch / FILE)) as writer:
                 yield writer
                 writer.query("CHECKPOINT")
@@ -179,21 +181,11 @@ class EmbeddedStore(Store):
             else:
                 storage.remove(self.backup)
             self.close()
-            storage.remove(_log(self.file))
+            storage.remove(log_of(self.file))
             (scratch / FILE).replace(self.file)
             self._save_state(state)
         finally:
             storage.remove(scratch)
-
-
-def _log(file: Path) -> Path:
-    """Ladybug's write-ahead log, which is there only if another program left it."""
-    return file.with_name(f"{file.name}.wal")
-
-
-def _signature(file: Path) -> list[list[int]]:
-    found = [path.stat() for path in (file, _log(file)) if file.exists() and path.exists()]
-    return [[stat.st_size, stat.st_mtime_ns] for stat in found]
 
 
 def _additions_in(file: Path) -> list[str]:
@@ -207,27 +199,3 @@ def _additions_in(file: Path) -> list[str]:
     if b"Could not set lock" in done.stderr:
         raise StoreError(f"Another program has {file} open for writing. Close it first.")
     return [] if done.returncode else json.loads(done.stdout)
-
-
-def _template(inventory: Path) -> Path:
-    """A graph of the inventory alone, built once for all workspaces."""
-    from graphkit.graph.ladybug_writer import LadybugWriter
-    from graphkit.graph.rows import wanted_rows
-
-    def build(folder: Path) -> None:
-        with closing(LadybugWriter(folder / FILE)) as writer:
-            writer.create_tables()
-            for table in track(
-                INVENTORY_TABLES, "Building the inventory's graph, once", len(INVENTORY_TABLES)
-            ):
-                if (given := wanted_rows(TABLES[table], inventory, {}, whole=True)).height:
-                    writer.insert(TABLES[table], given)
-            writer.query("CHECKPOINT")
-        (folder / "signature").write_text(str(_signature(folder / FILE)), encoding="utf-8")
-
-    inputs = (FORMAT, ladybug.__version__, inventory.name)
-    folder = storage.stage(storage.cache_folder(), "graph", inputs, build)
-    if (folder / "signature").read_text(encoding="utf-8") != str(_signature(folder / FILE)):
-        storage.remove(folder)
-        storage.stage(storage.cache_folder(), "graph", inputs, build)
-    return folder / FILE

@@ -1,4 +1,4 @@
-"""One Ladybug database file, opened to read."""
+"""One Ladybug database file, and queries on it."""
 
 import re
 from collections.abc import Iterator
@@ -15,6 +15,8 @@ from graphkit.graph.store import Columns, Parameters, read_only
 
 if TYPE_CHECKING:
     import polars as pl
+
+FILE = "graph.lbug"
 
 # A read-only database still runs COPY TO, EXPORT, INSTALL and the like, which write elsewhere.
 GAP = r"(?:\s|//[^\r\n]*+|/\*(?:[^*]|\*(?!/))*+\*/)"
@@ -61,6 +63,17 @@ class LadybugFile:
         return self.connection.execute(ladybug.PreparedStatement(self.connection, cypher, sample), parameters)
 
 
+def log_of(file: Path) -> Path:
+    """Ladybug's write-ahead log, which is there only if another program left it."""
+    return file.with_name(f"{file.name}.wal")
+
+
+def signature_of(file: Path) -> list[list[int]]:
+    """Changes whenever the file does. Empty if there is no file."""
+    found = [path.stat() for path in (file, log_of(file)) if file.exists() and path.exists()]
+    return [[stat.st_size, stat.st_mtime_ns] for stat in found]
+
+
 @contextmanager
 def _reported() -> Iterator[None]:
     try:
@@ -80,6 +93,10 @@ def _plain(value: Any) -> Any:
         return value
     if "_RELS" in value:
         nodes, edges = value["_NODES"], value["_RELS"]
+        if nodes is None or any(
+            not node or node["_LABEL"] is None for node in nodes
+        ):  # OPTIONAL MATCH found none
+            return None
         if len(nodes) <= len(edges) or not nodes:  # a variable-length edge, which Neo4j gives as a list
             return _plain(edges)
         forward = [edge["_SRC"] == node["_ID"] for node, edge in zip(nodes, edges, strict=False)]

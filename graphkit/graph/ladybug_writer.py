@@ -2,7 +2,9 @@
 
 import glob
 import json
+import re
 import sys
+from collections.abc import Callable
 from pathlib import Path
 
 import polars as pl
@@ -17,6 +19,7 @@ TYPES: dict[object, str] = {
     pl.Float64: "DOUBLE",
     pl.Boolean: "BOOLEAN",
 }
+AS_TEXT = r"UUID|U?INT128|INTERVAL|TIMESTAMP\w*"  # types that Parquet does not carry back
 
 
 class LadybugWriter(LadybugFile, difference.Writer):
@@ -44,16 +47,21 @@ class LadybugWriter(LadybugFile, difference.Writer):
             if (adopted := new.join(theirs, on="id", how="semi")).height:
                 self.update(part, adopted)
                 new = new.join(theirs, on="id", how="anti")
-        names = ", ".join(f"`{name}`" for name in rows.properties(part.table))
-        ends = f"(from = '{part.start}', to = '{part.end}')" if part.is_edge else ""
-        self._with_rows(f"COPY `{part.table}`({names}) FROM {{rows}} {ends}", new)
+        self._copy(part, new)
 
     def update(self, part: Part, changed: pl.DataFrame) -> None:
-        names = [name for name in changed.columns if name not in (*part.key, "handle")]
-        self._each_row(part, changed, "SET " + ", ".join(f"x.`{name}` = `new_{name}`" for name in names))
+        changed = changed.drop("handle", strict=False)
+        if part.is_edge:
+            self._rewrite_edges(part, lambda own: own.update(changed, on=list(part.key), include_nulls=True))
+        else:
+            names = [name for name in changed.columns if name != "id"]
+            self._each_node(part, changed, "SET " + ", ".join(f"x.`{name}` = new_{name}" for name in names))
 
     def delete(self, part: Part, gone: pl.DataFrame) -> None:
-        self._each_row(part, gone, "DELETE x" if part.is_edge else "DETACH DELETE x")
+        if part.is_edge:
+            self._rewrite_edges(part, lambda own: own.join(gone, on=list(part.key), how="anti"))
+        else:
+            self._each_node(part, gone, "DETACH DELETE x")
 
     def annotated(self, part: Part, scope: str) -> pl.DataFrame:
         found = [pl.DataFrame(schema=dict.fromkeys([*part.key, "name"], pl.String))]
@@ -80,13 +88,31 @@ class LadybugWriter(LadybugFile, difference.Writer):
         described = self.query(f"CALL table_info('{table}') RETURN *")
         return {row["name"]: row["default expression"] for row in described if row["name"] not in own}
 
-    def _each_row(self, part: Part, frame: pl.DataFrame, action: str) -> None:
-        match = " AND ".join(f"{expression} = `new_{column}`" for column, expression in part.key.items())
-        own = f"AND x.{STAMP} IS NOT NULL" if part.is_edge else ""  # a user's edge may lie alongside
-        self._with_rows(
-            f"LOAD FROM {{rows}} MATCH {part.pattern} WHERE {match} {own} {action}",
-            frame.select(pl.exclude("handle").name.prefix("new_")),
-        )
+    def _copy(self, part: Part, frame: pl.DataFrame) -> None:
+        names = ", ".join(_quoted(name) for name in frame.columns[2 if part.is_edge else 0 :])
+        ends = f"(from = '{part.start}', to = '{part.end}')" if part.is_edge else ""
+        if frame.height:
+            self._with_rows(f"COPY `{part.table}`({names}) FROM {{rows}} {ends}", frame)
+
+    def _rewrite_edges(self, part: Part, edit: Callable[[pl.DataFrame], pl.DataFrame]) -> None:
+        """Read all the edges, edit graphkit's, and write all again.
+
+        A SET after a join is slower, and Ladybug 0.22 puts some of its values on the wrong edges.
+        """
+        cells = ["a.id AS `from`", "b.id AS `to`"]
+        for column in self.query(f"CALL table_info('{part.table}') RETURN *"):
+            name = _quoted(column["name"])
+            cell = f"CAST(x.{name} AS STRING)" if re.fullmatch(AS_TEXT, column["type"]) else f"x.{name}"
+            cells.append(f"{cell} AS {name}")
+        edges = self.frame(f"MATCH {part.pattern} RETURN {', '.join(cells)}")
+        self.query(f"MATCH {part.pattern} DELETE x")
+        self.query("CHECKPOINT")
+        is_own = pl.col(STAMP).is_not_null()
+        self._copy(part, pl.concat([edit(edges.filter(is_own)), edges.filter(~is_own)]))
+
+    def _each_node(self, part: Part, frame: pl.DataFrame, action: str) -> None:
+        statement = f"LOAD FROM {{rows}} MATCH {part.pattern} WHERE x.id = new_id {action}"
+        self._with_rows(statement, frame.select(pl.all().name.prefix("new_")))
 
     def _with_rows(self, statement: str, frame: pl.DataFrame) -> None:
         frame.write_parquet(self.rows_file, compression="uncompressed", statistics=False)

@@ -6,6 +6,7 @@ table out there before it changes the table, so an interrupted sync is never tak
 
 import json
 import socket
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 from urllib.parse import urlencode, urlsplit
@@ -25,12 +26,12 @@ if TYPE_CHECKING:
 
 STATE = f"(state:Graphkit {{{OWN_ID}: 'state'}})"
 CONSTRAINTS = {
-    f"graphkit_{label}": ("CONSTRAINT", f"(x:{label}) REQUIRE x.{OWN_ID} IS UNIQUE")
+    f"graphkit_{label}": f"(x:{label}) REQUIRE x.{OWN_ID} IS UNIQUE"
     for label in ["Graphkit", *(part.table for part in NODES)]
 }
 LOOKED_UP = {"Synset": "id name", "TargetWord": "id lemma", "SourceWord": "id lemma", "Cluster": "id"}
 INDEXES = {
-    f"graphkit_{label}_{name}": ("INDEX", f"(x:{label}) ON (x.{name})")
+    f"graphkit_{label}_{name}": f"(x:{label}) ON (x.{name})"
     for label, names in LOOKED_UP.items()
     for name in names.split()
 }
@@ -163,29 +164,29 @@ class Neo4jStore(Store):
 
         writer, changing = self._writer(), {change.part.table for change in changes}
         settled = {table: digests for table, digests in held.items() if table not in changing}
-        difference.apply(writer, changes, discard_additions, interim, lambda: self._claim(state, settled))
-        self._define(INDEXES)  # Neo4j fills an index from stored nodes faster than it keeps one up
+        # Neo4j fills an index from stored nodes faster than it keeps one up, and does so while edges arrive.
+        claim, index = partial(self._claim, state, settled), partial(self._define, "INDEX", INDEXES)
+        difference.apply(writer, changes, discard_additions, interim, claim, index)
+        for row in self.query("SHOW INDEXES YIELD name, state WHERE state <> 'ONLINE' RETURN name"):
+            if row["name"] in INDEXES:
+                self.query("CALL db.awaitIndex($name, 600)", row)
         counts = state["counts"] | {table: difference.own_count(writer, table) for table in changing}
         done = {"contents": wanted, "counts": counts, "totals": self._totals()}
         self._record({name: json.dumps(value) for name, value in done.items()})
 
     def _claim(self, state: dict[str, Any], settled: Contents) -> None:
         """Become the owner, unless another workspace has just done so."""
-        self._define(CONSTRAINTS)
+        self._define("CONSTRAINT", CONSTRAINTS)
         self._write(f"MERGE {STATE}", {})
         fields = self.owner | {"format": FORMAT, "contents": json.dumps(settled)}
         self._record(fields, state.get("workspace", ""))
 
-    def _define(self, definitions: dict[str, tuple[str, str]]) -> None:
-        """Create the constraints or indexes that are missing, and wait until they are filled."""
-        online = {row["name"] for row in self.query("SHOW INDEXES YIELD name, state WHERE state = 'ONLINE'")}
-        missing = [name for name in definitions if name not in online]
-        for name in missing:
-            kind, rule = definitions[name]
-            self._write(f"CREATE {kind} {name} IF NOT EXISTS FOR {rule}", {})
-        if missing:  # an index of the user's may already do the job of one
-            for row in self.query("SHOW INDEXES YIELD name WHERE name IN $names", {"names": missing}):
-                self.query("CALL db.awaitIndex($name, 600)", row)
+    def _define(self, kind: str, rules: dict[str, str]) -> None:
+        """Create the constraints or indexes that are missing."""
+        present = {row["name"] for row in self.query(f"SHOW {kind} YIELD name")}
+        for name, rule in rules.items():
+            if name not in present:
+                self._write(f"CREATE {kind} {name} IF NOT EXISTS FOR {rule}", {})
 
     def _write(self, cypher: str, parameters: dict[str, Any]) -> None:
         self.connection.transaction(lambda tx: tx.run(cypher, parameters).consume(), write=True)

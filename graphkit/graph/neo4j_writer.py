@@ -14,7 +14,7 @@ from graphkit.graph.schema import OWN_ID, Part
 from graphkit.graph.store import Columns, Parameters
 from graphkit.progress import track
 
-BATCH = 10_000  # rows to a transaction, which a 512 MB heap holds with ease
+BATCH = 2_500  # rows to a transaction; larger ones keep the garbage collector of a 512 MB heap busy
 
 
 class Neo4jWriter(difference.Writer):
@@ -78,7 +78,7 @@ class Neo4jWriter(difference.Writer):
                     )
 
         batches = list(frame.iter_slices(BATCH))
-        for batch in track(batches, description if len(batches) > 1 else "", len(batches)):
+        for batch in track(batches, description if len(batches) > 4 else "", len(batches)):
             self.connection.transaction(partial(write, batch, uuid.uuid4().hex), write=True)
 
 

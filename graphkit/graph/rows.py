@@ -27,7 +27,9 @@ def wanted_rows(part: Part, inventory: Path, tables: dict[str, list[Path]], whol
     rows = _between(rows, part, open_inventory(inventory).lang)
     base = [inventory / f"{part.table}.parquet"] if part.table in INVENTORY_TABLES else []
     if base and rows.height:
-        rows = rows.join(pl.read_parquet(base, columns=key), on=key, how="anti", maintain_order="left")
+        rows = rows.join(
+            pl.read_parquet(base, columns=key, glob=False), on=key, how="anti", maintain_order="left"
+        )
     rows = rows.with_columns(_hash(rows).alias(STAMP))
     if base and whole:
         stamp = pl.lit(-1 - int(storage.digest(FORMAT, inventory.name)[:12], 16), pl.Int64).alias(STAMP)
