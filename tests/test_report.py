@@ -86,11 +86,11 @@ def test_figures_plots_and_search_in_either_language(visit, workspace):
 
 
 def test_text_is_never_markup(visit):
-    page = visit(links_of(AWKWARD, evidence=["<img src=x>"]))
+    page = visit(links_of(AWKWARD, evidence=["link: <img src=x>"]))
     for word in AWKWARD:
         page.fill("#search", word)
         assert texts(page, "#entry h2 bdi, .node.source text, mark") == [word, word, "shore", word]
-    assert texts(page, ".evidence")[0].endswith("<img src=x>")
+    assert texts(page, ".weights") == ["For the link: <img src=x>"]
     assert page.locator("img, b, r").count() == 0
     assert "geological_formation…" in texts(page, ".node.subsumer text")
 

@@ -126,7 +126,7 @@ def test_the_tagger_hears_of_a_corrected_word_under_its_old_lemma(light, file):
     review.correct("rives", "rive", pos="n")
     review.reject("rive", SHORE)
     known = pl.DataFrame([("fr:rive:n", SHORE)], KNOWN, orient="row").with_columns(right=True)
-    verdicts = with_verdicts(known, review.decisions())
+    verdicts = with_verdicts(known, review.decided)
     assert verdicts.rows() == [("fr:rive:n", SHORE, False), ("fr:rives:n", SHORE, False)]
 
 

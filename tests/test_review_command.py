@@ -144,7 +144,7 @@ def test_her_words_are_no_formulas_and_come_back_whole(workspace, tmp_path, monk
     else:
         assert not any(cell.startswith(tuple("=+@-")) for row in load(path) for cell in row)
     read_sheet(review, path)
-    assert [word.lemma for word, _ in review.decisions().reviews().values()] == AWKWARD
+    assert [word.lemma for word, _ in review.decided.reviews().values()] == AWKWARD
 
 
 @pytest.mark.parametrize(

@@ -64,6 +64,7 @@ class Decisions:
     verdicts: list[tuple[Word, str, str]] = field(default_factory=list)  # word, synset and review, in order
     lemmas: dict[tuple[str, str], Word] = field(default_factory=dict)  # by word id, and synset or "" for all
     unplaced: int = 0  # rows on synsets that this inventory lacks
+    lost: set[str] = field(default_factory=set)  # new synsets whose hypernym it lacks
 
     def corrected(self, word: Word, synset: str) -> Word:
         """The word that a link belongs to, after any corrections of its lemma."""
@@ -94,17 +95,11 @@ def append(state: State, decisions: Sequence[Decision]) -> None:
     append_rows(path, [decision._asdict() for decision in decisions])
 
 
-def read_decisions(state: State, synsets: Synsets | None = None) -> Decisions:
-    found = Decisions(synsets or Synsets(state.inventory))
-    lost: set[str] = set()  # new synsets whose hypernym this inventory lacks
+def read_decisions(state: State) -> Decisions:
+    found = Decisions(Synsets(state.inventory))
     for place, row in _standing(state.root / FILE):
         with at(place):
-            synset = _synset(row, found.synsets, lost)
-            if (row.synset or row.ili) and not synset:
-                found.unplaced += 1
-                lost.add(row.new_synset.lower())
-            else:
-                _take(found, row, synset, state.languages)
+            take(found, row, state.languages)
     return found
 
 
@@ -176,7 +171,13 @@ def _synset(row: Decision, synsets: Synsets, lost: set[str]) -> Synset | None:
     return found
 
 
-def _take(found: Decisions, row: Decision, synset: Synset | None, languages: Sequence[str]) -> None:
+def take(found: Decisions, row: Decision, languages: Sequence[str]) -> None:
+    """Add what one more row says."""
+    synset = _synset(row, found.synsets, found.lost)
+    if (row.synset or row.ili) and not synset:
+        found.unplaced += 1
+        found.lost.add(row.new_synset.lower())
+        return
     if row.decision == "new":
         name = row.new_synset.lower()
         if not (synset and row.definition and re.fullmatch(r"new-[\w-]+", name, re.ASCII)):

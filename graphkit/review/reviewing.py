@@ -8,7 +8,7 @@ import polars as pl
 from graphkit.errors import InputError
 from graphkit.export.results import loaded_language, read_links
 from graphkit.review import decisions
-from graphkit.review.decisions import Decision, Decisions, Word, word_named
+from graphkit.review.decisions import Decision, Word, word_named
 from graphkit.review.rows import tidy
 from graphkit.review.synsets import Synset, Synsets
 from graphkit.storage import digest, read_table
@@ -24,15 +24,15 @@ class Review:
     """
 
     def __init__(self, state: State, lang: str | None = None) -> None:
-        self.state, self.synsets = state, Synsets(state.inventory)
+        self.state = state
         self.languages = [loaded_language(state, lang)] if lang else state.languages
         self.steps: list[list[Decision]] = []  # what `undo` takes back
         self._pending: list[Decision] | None = None
-        self.decisions()  # which also names her own synsets
+        self.decided = decisions.read_decisions(state)
 
-    def decisions(self) -> Decisions:
-        """What the workspace's file says now."""
-        return decisions.read_decisions(self.state, self.synsets)
+    @property
+    def synsets(self) -> Synsets:
+        return self.decided.synsets
 
     def links(self, word: str | None = None) -> pl.DataFrame:
         """The undecided links, most useful first; or all that a word of either language has.
@@ -127,6 +127,7 @@ class Review:
         if not self.steps:
             raise InputError("There is nothing to undo.")
         decisions.append(self.state, [row._replace(decision="undo") for row in self.steps[-1]])
+        self.decided = decisions.read_decisions(self.state)
         return self.steps.pop()
 
     @contextmanager
@@ -141,6 +142,8 @@ class Review:
             if self._pending:
                 decisions.append(self.state, self._pending)
                 self.steps.append(self._pending)
+                for row in self._pending:
+                    decisions.take(self.decided, row, self.languages)
         finally:
             self._pending = None
 

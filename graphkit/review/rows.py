@@ -8,17 +8,18 @@ import unicodedata
 import warnings
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
-from itertools import chain, islice
+from itertools import islice
 from pathlib import Path
 
 import polars as pl
 
-from graphkit.corpus.decoding import find_encoding, line_blocks, open_text, zip_members
+from graphkit.corpus.decoding import find_encoding, open_text, zip_members
 from graphkit.errors import InputError
 from graphkit.export.escaping import FORMULA, for_spreadsheet
 
 NEEDED = ("decision", "lemma", "synset")  # the headings by which the header row is known
 TITLES = 50  # rows that may stand above it
+UNSEEN = re.compile(r"\x1b\[[\d;]*[A-Za-z]|[\x00-\x08\x0e-\x1b\x7f\u200b\ufeff]")  # terminal codes too
 
 Row = tuple[str, dict[str, str]]  # its place ("decisions.tsv, line 7"), and its cells by heading
 Cells = tuple[str, list[str]]
@@ -51,9 +52,7 @@ def read_rows(path: Path) -> Iterator[Row]:
 
 def tidy(text: str) -> str:
     """On one line, with single spaces and composed accents, and without what cannot be seen."""
-    return " ".join(
-        unicodedata.normalize("NFC", re.sub("[\0-\x08\x0e-\x1b\x7f\u200b\ufeff]", "", text)).split()
-    )
+    return " ".join(unicodedata.normalize("NFC", UNSEEN.sub("", text)).split())
 
 
 def _headings(cells: Iterable[str]) -> list[str]:
@@ -61,7 +60,7 @@ def _headings(cells: Iterable[str]) -> list[str]:
 
 
 def _is_header(cells: Iterable[str]) -> bool:
-    return {cell.strip(" \ufeff\r").lower() for cell in cells}.issuperset(NEEDED)
+    return {cell.lower() for cell in cells}.issuperset(NEEDED)
 
 
 def _no_header(path: Path) -> InputError:
@@ -73,7 +72,7 @@ def _no_header(path: Path) -> InputError:
 
 def _lines(path: Path) -> list[str]:
     with open_text(path) as text:
-        return [line.strip("\r\ufeff") for line in chain.from_iterable(line_blocks(text, path))]
+        return [line.lstrip("\ufeff") for line in re.split("\r*\n|\r", text.read())]
 
 
 def _layout(path: Path, lines: list[str]) -> tuple[int, str, list[str]]:
@@ -88,7 +87,7 @@ def _layout(path: Path, lines: list[str]) -> tuple[int, str, list[str]]:
 def _text_cells(path: Path) -> Iterator[Cells]:
     lines = _lines(path)
     skipped, delimiter, _ = _layout(path, lines)
-    body = (line.replace("\r", " ").rstrip(" ") + "\n" for line in lines[skipped:])
+    body = (line.rstrip(" ") + "\n" for line in lines[skipped:])
     reader, start = csv.reader(body, delimiter=delimiter, skipinitialspace=True, strict=True), skipped + 1
     try:
         for cells in reader:

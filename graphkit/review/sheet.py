@@ -108,7 +108,7 @@ def _write_workbook(table: pl.DataFrame, path: Path) -> None:
 
 def read_sheet(review: Review, path: Path) -> None:
     """Record what is new in an edited sheet. One mistake in it, and nothing is recorded."""
-    known = review.decisions()
+    known = review.decided
     held = {link: verdict for link, (_, verdict) in known.reviews().items()}
     said: dict[tuple[str, str], tuple[str, str]] = {}
     with review.together():

@@ -68,6 +68,8 @@ def _step_through(
                 _tell("Saved", review.steps[-1])
                 places.append(at)
             at += done
+        else:
+            _say("That is all there is to review here.", indent="")
     print()
 
 
@@ -124,7 +126,7 @@ def _new_synset(review: Review, lang: str, lemmas: list[str], english: list[str]
 
 def _word(review: Review, link: Item) -> tuple[Word, str]:
     """The link's word and its review, after what has been decided since the list was made."""
-    known = review.decisions()
+    known = review.decided
     word = known.corrected(Word(link["lang"], link["lemma"], link["pos"]), link["synset"])
     return word, known.reviews().get((word.id, link["synset"]), (word, ""))[1]
 

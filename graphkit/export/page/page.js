@@ -88,11 +88,19 @@ function linkSection(entry, link) {
     html("p", { class: "evidence" },
       link.count ? `Tagged ${counted(link.count, "time")}` : "Made in review",
       link.via.map((lemma, at) => [at ? ", " : " through ", wordButton(lemma, summary.english)]),
-      link.subsumer && `, under ${link.subsumer.name}`,
-      link.evidence && ` · ${link.evidence}`),
+      link.subsumer && `, under ${link.subsumer.name}`),
+    link.evidence && html("p", { class: "evidence weights", title: "What each kind of evidence gave, in log odds" },
+      weights(link.evidence)),
     link.examples.map((example) => html("div", { class: "example" },
       highlighted(example.english, example.english_word, summary.english),
       highlighted(example.translation, example.source_word, link.word.lang))));
+}
+
+// "sense: prior +1.6, sense: context +0.9, link: word +0.2", with each level named once.
+function weights(evidence) {
+  const levels = new Map();
+  for (const item of evidence.split(", ")) push(levels, ...item.split(": "));
+  return [...levels].map(([level, gave]) => html("span", {}, `For the ${level}: ${gave.join(", ")}`));
 }
 
 searchBox.addEventListener("input", find);

@@ -1,0 +1,38 @@
+"""The tutorial and the review page do what they say."""
+
+import io
+import re
+import shlex
+from pathlib import Path
+
+import pytest
+import wn
+
+ROOT = Path(__file__).parents[1]
+
+
+def run_python(page):
+    exec(re.search("```python\n(.*?)```", (ROOT / "docs" / page).read_text("utf-8"), re.DOTALL)[1], {})
+
+
+@pytest.mark.filterwarnings("ignore:lexicon dependencies not available")
+def test_the_tutorial_ends_in_a_wordnet(cli, tmp_path, monkeypatch, capsys):
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setattr(wn.config, "_data_directory", wn.config._data_directory)
+    wn.config.data_directory = tmp_path / "wn"
+    (tmp_path / "examples").symlink_to(ROOT / "examples")
+    for command in re.findall(
+        "^    graphkit (.*)", (ROOT / "docs/tutorial.md").read_text("utf-8"), re.MULTILINE
+    ):
+        monkeypatch.setattr("sys.stdin", io.StringIO("l\nsucré\na\na\n" if "sucrée" in command else "q\n"))
+        result = cli(*shlex.split(command))
+        assert result.status == 0, (command, result.err)
+    run_python("tutorial.md")
+    assert "i85041 sloping land" in capsys.readouterr().out
+    assert wn.words("sucré", lexicon="shore-fr")[0].lemma() == "sucré"
+
+
+def test_the_python_example_decides(workspace, monkeypatch):
+    monkeypatch.chdir(workspace.path.parent)
+    run_python("review.md")
+    assert {"berge", "estran"} == set(workspace.links().filter(review="accepted")["lemma"])
