@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 from graphkit.errors import InputError
 from graphkit.graph import Store, open_store, run_saved, traversals
 from graphkit.inventory import Inventory, load_inventory
-from graphkit.words import POS_NAMES, fold, split_word_id, word_id
+from graphkit.words import POS_NAMES, fold, split_word_id
 from graphkit.workspace.session import Session
 from graphkit.workspace.state import State
 
@@ -36,7 +36,9 @@ def describe(store: Store, state: State, word: str, lang: str | None) -> list[di
         lang = language_tag(lang)
     found = _describe(store, word, lang or "")
     for code in [] if found else [lang] if lang else [state.inventory.lang, *state.languages]:
-        found += [entry for lemma in _lemmas(state, word, code) for entry in _describe(store, lemma, code)]
+        found += [
+            entry for lemma in _lemmas(state.inventory, word, code) for entry in _describe(store, lemma, code)
+        ]
     if not found:
         raise InputError(
             f"{word!r} is neither in {state.inventory.name} nor aligned in the workspace's corpora."
@@ -60,18 +62,16 @@ def _describe(store: Store, word: str, lang: str) -> list[dict[str, Any]]:
     return [entry for entry in entries.values() if lang in ("", entry["lang"])]
 
 
-def _lemmas(state: State, form: str, lang: str) -> list[str]:
-    """The lemmas that an inflected form has in the corpora."""
+def _lemmas(inventory: Inventory, form: str, lang: str) -> list[str]:
+    """What an inflected form may be a form of."""
     import polars as pl
 
-    from graphkit.storage import read_table
+    from graphkit.corpus.morphy import readings
+    from graphkit.corpus.tokens import Analysis, analyse
 
-    for side in (side for corpus in state.corpora for side in corpus.sides if side.lang == lang):
-        for path in state.shards(side, "tokens")[:20]:
-            tokens = read_table(path, ["folded", "word", "start", "end"])
-            if (rows := tokens.filter(folded=fold(form, lang), start=pl.col("end"))).height:
-                return rows["word"].unique().sort().to_list()
-    return []
+    if lang == inventory.lang:
+        return readings(pl.Series([fold(form, lang)]), inventory)["word"].unique().sort().to_list()
+    return [" ".join(analyse(pl.DataFrame({"sentence": [0], "text": [form]}), Analysis(lang))["word"])]
 
 
 def _meanings(store: Store, entry: dict[str, Any]) -> dict[str, Any]:
@@ -84,17 +84,13 @@ def _english(store: Store, inventory: Inventory, word: str, parts: str) -> list[
     """The ids of `word` in these parts of speech, as it is or else as an inflected form."""
     if not set(parts) <= set("nv"):
         raise InputError("Only nouns (n) and verbs (v) have subsumers.")
-    rows = run_saved(store, "senses", word=word)
-    ids = sorted({row["word"] for row in rows if row["word"][-1] in parts})
-    if not ids:
-        import polars as pl
 
-        from graphkit.corpus.morphy import readings
+    def find(lemma: str) -> list[str]:
+        return sorted(
+            {row["word"] for row in run_saved(store, "senses", word=lemma) if row["word"][-1] in parts}
+        )
 
-        lemmas = readings(pl.Series([fold(word, inventory.lang)]), inventory).sort("pos")
-        ids = [
-            word_id(inventory.lang, lemma, pos) for lemma, pos in lemmas["word", "pos"].rows() if pos in parts
-        ]
+    ids = find(word) or [found for lemma in _lemmas(inventory, word, inventory.lang) for found in find(lemma)]
     if not ids:
         raise InputError(f"{inventory.name} has no {' or '.join(POS_NAMES[pos] for pos in parts)} {word!r}.")
     return ids

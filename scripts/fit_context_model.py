@@ -82,7 +82,9 @@ def train(contexts, senses: pl.DataFrame, glosses, parents, lexnames) -> dict[st
         "from_lexname": (0, lexnames.max() + 1, HIDDEN),
         "bias": (0, HIDDEN),
     }
-    weights = {name: jnp.asarray(spread * random.normal(size=shape)) for name, (spread, *shape) in shapes.items()}
+    weights = {
+        name: jnp.asarray(spread * random.normal(size=shape)) for name, (spread, *shape) in shapes.items()
+    }
     weights["mix"] = jnp.array([0.8, 0.8])
 
     def loss(w, key, tables, window, sentence, rows, right, real, prior):
@@ -92,8 +94,12 @@ def train(contexts, senses: pl.DataFrame, glosses, parents, lexnames) -> dict[st
         hidden = jax.nn.relu(words.reshape(BATCH, -1) @ w["window"] + sentence @ w["sentence"] + w["bias"])
         hidden *= jax.random.bernoulli(jax.random.fold_in(key, 1), 1 - DROPOUT, hidden.shape) / (1 - DROPOUT)
         mine, parent = (w["own"][own[r]] * (own[r] > 0)[..., None] for r in (rows, parents[rows]))
-        scores = jnp.einsum("bd,bkd->bk", hidden @ w["from_gloss"].T + 8 * w["mix"][0] * sentence, glosses[rows])
-        scores += SLOW * jnp.einsum("bh,bkh->bk", hidden, mine + 0.5 * parent + w["from_lexname"][lexnames[rows]])
+        scores = jnp.einsum(
+            "bd,bkd->bk", hidden @ w["from_gloss"].T + 8 * w["mix"][0] * sentence, glosses[rows]
+        )
+        scores += SLOW * jnp.einsum(
+            "bh,bkh->bk", hidden, mine + 0.5 * parent + w["from_lexname"][lexnames[rows]]
+        )
         likelihood = jax.nn.log_softmax(jnp.where(real, scores + w["mix"][1] * prior, -1e9))
         return -jax.nn.logsumexp(jnp.where(right, likelihood, -1e9), axis=1).mean()
 
@@ -108,13 +114,19 @@ def train(contexts, senses: pl.DataFrame, glosses, parents, lexnames) -> dict[st
 
     # *Be* and *have* would be a tenth of every batch.
     share = first.select((100 / pl.len().over("word")).sqrt().clip(0, 1)).to_series().to_numpy()
-    tables, state = tuple(map(jnp.asarray, (contexts.types, glosses, own, parents, lexnames))), optimiser.init(weights)
+    tables, state = (
+        tuple(map(jnp.asarray, (contexts.types, glosses, own, parents, lexnames))),
+        optimiser.init(weights),
+    )
     for number, batch in enumerate(random.choice(first.height, (steps, BATCH), p=share / share.sum())):
         inputs = contexts.window[units[batch]], contexts.sentence[units[batch]]
         labels = rows[batch], right[batch], real[batch], prior[batch]
         weights, state = step(weights, state, jax.random.key(number), tables, *inputs, *labels)
     fitted = {name: np.asarray(value) for name, value in weights.items()}
-    return fitted | {"own": SLOW * fitted["own"][own] * seen[:, None], "from_lexname": SLOW * fitted["from_lexname"]}
+    return fitted | {
+        "own": SLOW * fitted["own"][own] * seen[:, None],
+        "from_lexname": SLOW * fitted["from_lexname"],
+    }
 
 
 def main(shared: Path) -> None:

@@ -22,7 +22,7 @@ from graphkit.senses import link_model
 from graphkit.storage import read_table
 
 FOLDS = 5
-PUBLISHED_PRECISION = 0.75  # against the gold wordnet, which lacks many right links
+PUBLISHED_PRECISION = 0.8  # against the gold wordnet, which lacks many right links
 
 
 def judged_links(files: list[Path], gold: Path, folder: Path) -> pl.DataFrame:
@@ -30,10 +30,15 @@ def judged_links(files: list[Path], gold: Path, folder: Path) -> pl.DataFrame:
         workspace.load(*files)
         workspace.tag()
         state = workspace.session.state()
-    counts, aligned = read_table(state.stage("tags") / "counts.parquet"), read_table(state.stage("lexicon:es") / "aligned.parquet")
+    counts, aligned = (
+        read_table(state.stage("tags") / "counts.parquet"),
+        read_table(state.stage("lexicon:es") / "aligned.parquet"),
+    )
     known = read_known(gold, state.inventory, ["es"])
     table = link_model.features(counts, aligned, state.inventory).join(known, on="synset", how="semi")
-    table = table.join(known.with_columns(right=True), on=["source", "synset"], how="left").sort("source", "synset")
+    table = table.join(known.with_columns(right=True), on=["source", "synset"], how="left").sort(
+        "source", "synset"
+    )
     folds = [zlib.crc32(source[:-2].encode()) % FOLDS for source in table["source"]]
     return table.with_columns(pl.col("right").fill_null(False), fold=pl.Series(folds))
 
@@ -61,12 +66,20 @@ def cross_validate(training: pl.DataFrame, test: pl.DataFrame, names: list[str])
 
 
 def report(label: str, ranked: pl.DataFrame) -> None:
-    print(f"{label:20}", *(f"top {n}: {100 * ranked['right'][:n].mean():.1f}" for n in (1000, 2000, 4000, 8000)), sep="  ")
+    print(
+        f"{label:20}",
+        *(f"top {n}: {100 * ranked['right'][:n].mean():.1f}" for n in (1000, 2000, 4000, 8000)),
+        sep="  ",
+    )
 
 
 def main(data: Path, folder: Path, plot: Path | None) -> None:
     news, elexis = (
-        judged_links([data / f"{name}/{name}.{lang}.gz" for lang in ("en", "es")], data / "wordnets/es.tab.gz", folder / f"links-{name}")
+        judged_links(
+            [data / f"{name}/{name}.{lang}.gz" for lang in ("en", "es")],
+            data / "wordnets/es.tab.gz",
+            folder / f"links-{name}",
+        )
         for name in ("news", "elexis")
     )
     both, names = pl.concat([news, elexis]), link_model.FEATURES

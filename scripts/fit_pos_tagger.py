@@ -122,7 +122,9 @@ def untagged(tokens: pl.DataFrame) -> pl.DataFrame:
 def fit_literal_phrases(tokens: pl.DataFrame) -> None:
     found = multiwords.find_multiwords(untagged(tokens), load_inventory(), literal=[])
     # Some files mark verbs alone, and a compound noun left unmarked still means what its entry says.
-    marked = tokens.select((pl.col("synsets").is_not_null() & (pl.col("upos") != "VERB")).any().over("sentence")).to_series()
+    marked = tokens.select(
+        (pl.col("synsets").is_not_null() & (pl.col("upos") != "VERB")).any().over("sentence")
+    ).to_series()
     compound = (pl.col("pos") == "n") & ~pl.col("word").str.contains(
         r"\b(the|an?|in|on|up|out|off|no|one|first|last)\b"
     )

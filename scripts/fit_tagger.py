@@ -36,17 +36,27 @@ def load(data: Path, folder: Path, condition: str) -> Workspace:
     return workspace
 
 
-def candidates(workspace: Workspace, key: pl.DataFrame, semcor: bool, known: Path | None = None) -> pl.DataFrame:
+def candidates(
+    workspace: Workspace, key: pl.DataFrame, semcor: bool, known: Path | None = None
+) -> pl.DataFrame:
     """The features of each sense of each gold token, with `right`."""
     state = workspace.session.state()
     shards, inventory = corpus_shards(state), state.inventory
-    links = read_known(known, inventory, ["es"]) if known else pl.DataFrame(schema={"source": str, "synset": str})
+    links = (
+        read_known(known, inventory, ["es"]) if known else pl.DataFrame(schema={"source": str, "synset": str})
+    )
     with tempfile.TemporaryDirectory() as scratch:
-        fused.prepare(workspace.session.graph(), shards, links.with_columns(right=True), semcor, Path(scratch))
-        found, features = fused.features_of(next(s for s in shards if s.corpus == "elexis"), Path(scratch, "drafts"))
+        fused.prepare(
+            workspace.session.graph(), shards, links.with_columns(right=True), semcor, Path(scratch)
+        )
+        found, features = fused.features_of(
+            next(s for s in shards if s.corpus == "elexis"), Path(scratch, "drafts")
+        )
     table = found.units[found.unit].select("sentence", "token", pos=pl.col("target").str.tail(1))
     synsets = inventory.synsets["id"].gather(sense_tables.sense_tables(inventory.folder).synset[found.sense])
-    table = table.with_columns(synset=synsets, **features).join(key, on=["sentence", "token"], maintain_order="left")
+    table = table.with_columns(synset=synsets, **features).join(
+        key, on=["sentence", "token"], maintain_order="left"
+    )
     return table.with_columns(right=pl.col("synset").is_in(pl.col("gold"))).drop("gold")
 
 
@@ -54,11 +64,17 @@ def units(table: pl.DataFrame) -> np.ndarray:
     return table.select(pl.struct("sentence", "token").rle_id()).to_series().to_numpy().astype(np.int64)
 
 
-def fit(tables: list[pl.DataFrame], names: list[str], fixed: dict[str, float] | None = None) -> dict[str, float]:
+def fit(
+    tables: list[pl.DataFrame], names: list[str], fixed: dict[str, float] | None = None
+) -> dict[str, float]:
     """A conditional logit, by Newton's method. The `fixed` weights stay as they are."""
     place = ["sentence", "token"]
     table = pl.concat(t.filter(pl.col("right").any().over(place), pl.len().over(place) > 1) for t in tables)
-    unit, values, right = units(table), table.select(names).to_numpy().astype(float), table["right"].to_numpy()
+    unit, values, right = (
+        units(table),
+        table.select(names).to_numpy().astype(float),
+        table["right"].to_numpy(),
+    )
     starts, offset = np.flatnonzero(np.diff(unit, prepend=-1)), scores(table, fixed or {})
     weights, ridge = np.zeros(len(names)), 0.05
     for _ in range(7):
@@ -82,27 +98,41 @@ def cross_validate(tables: dict[str, pl.DataFrame], names: list[str]) -> dict[st
         weights = fit([table.filter(~held) for table in tables.values()], names)
         for condition, table in tables.items():
             test = table.filter(held)
-            test = test.select("sentence", "token", "right", p=fused.softmax(scores(test, weights), units(test)))
-            best = test.sort("p", descending=True, maintain_order=True).unique(["sentence", "token"], keep="first")
+            test = test.select(
+                "sentence", "token", "right", p=fused.softmax(scores(test, weights), units(test))
+            )
+            best = test.sort("p", descending=True, maintain_order=True).unique(
+                ["sentence", "token"], keep="first"
+            )
             answers[condition].append(best)
     return {condition: pl.concat(parts) for condition, parts in answers.items()}
 
 
 def report(label: str, answers: dict[str, pl.DataFrame], total: int) -> None:
-    f1 = (f"{condition} {200 * table['right'].sum() / (table.height + total):.1f}" for condition, table in answers.items())
+    f1 = (
+        f"{condition} {200 * table['right'].sum() / (table.height + total):.1f}"
+        for condition, table in answers.items()
+    )
     print(f"{label:34}", *f1, sep="  ", flush=True)
 
 
 def main(shared: Path, folder: Path, plot: Path | None) -> None:
     data = shared / "data"
-    key = pl.read_csv(data / "elexis/all.key.gz", separator="\t", has_header=False, new_columns=["sentence", "token", "gold"])
+    key = pl.read_csv(
+        data / "elexis/all.key.gz",
+        separator="\t",
+        has_header=False,
+        new_columns=["sentence", "token", "gold"],
+    )
     key = key.with_columns(pl.col("sentence", "token").cast(pl.UInt32) - 1, pl.col("gold").str.split(" "))
     workspaces = {condition: load(data, folder, condition) for condition in CONDITIONS}
     features = [name for names in fused.KINDS.values() for name in names]
     model = {}
     for variant, semcor in (("without_semcor", False), ("default", True)):
         names = [name for name in features if name not in fused.KINDS["known"] + SEMCOR * (not semcor)]
-        tables = {condition: candidates(workspace, key, semcor) for condition, workspace in workspaces.items()}
+        tables = {
+            condition: candidates(workspace, key, semcor) for condition, workspace in workspaces.items()
+        }
         weights = dict.fromkeys(features, 0.0) | fit(list(tables.values()), names)
         informed = candidates(workspaces["es+news"], key, semcor, data / "wordnets/es.tab.gz")
         weights |= fit([informed], ["known"], weights) | REVIEW

@@ -10,7 +10,7 @@ import polars as pl
 from graphkit.align.text import Shard
 from graphkit.corpus.decoding import open_text
 from graphkit.errors import InputError
-from graphkit.storage import write_table
+from graphkit.storage import read_table, write_table
 from graphkit.tables import ALIGNMENT, SHARD_SENTENCES
 
 A3_POSITIONS = re.compile(r" \(\{((?: +[0-9]{1,9})*) *\}\)")
@@ -19,7 +19,7 @@ A3_POSITIONS = re.compile(r" \(\{((?: +[0-9]{1,9})*) *\}\)")
 def pharaoh(alignment: Path, first: int, count: int) -> str:
     """One line of `English-source` links for each of `count` sentences from `first`."""
     links = (
-        pl.scan_parquet(alignment)
+        pl.scan_parquet(alignment, glob=False)
         .filter("linked")
         .group_by("sentence")
         .agg(line=pl.format("{}-{}", "target", "source"))
@@ -64,9 +64,7 @@ def _forms(shard: Shard, first: int, count: int) -> pl.DataFrame:
     """Every sentence's tokens, as lists named `english` and `translation`."""
     table = pl.select(sentence=pl.int_range(first, first + count, dtype=pl.UInt32))
     for name, tokens in zip(("english", "translation"), shard, strict=True):
-        forms = (
-            pl.read_parquet(tokens, columns=["sentence", "form"]).group_by("sentence").agg(**{name: "form"})
-        )
+        forms = read_table(tokens, ["sentence", "form"]).group_by("sentence").agg(**{name: "form"})
         table = table.join(forms, on="sentence", how="left", maintain_order="left")
     return table.with_columns(pl.col("english", "translation").fill_null([]))
 

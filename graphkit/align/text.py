@@ -14,6 +14,8 @@ import numpy as np
 import polars as pl
 from anyascii import anyascii
 
+from graphkit.storage import read_table
+
 MAX_TOKENS = 2_000
 BATCH_CELLS = 4_000_000
 LETTERS = 16
@@ -40,7 +42,7 @@ class Batch(NamedTuple):
 
 def read_batches(shard: Shard) -> tuple[list[Batch], int]:
     """The pairs that have two sides, and the number of them left out as too long."""
-    english, source = (pl.read_parquet(path, columns=["sentence", "folded"]) for path in shard)
+    english, source = (read_table(path, ["sentence", "folded"]) for path in shard)
     lengths = [tokens["sentence"].rle().struct.unnest() for tokens in (english, source)]
     pairs = lengths[0].join(lengths[1], on="value", maintain_order="left").select("value", "len", "len_right")
     fitting = pairs.filter(pl.max_horizontal("len", "len_right") <= MAX_TOKENS).to_numpy().astype(np.int64)

@@ -30,7 +30,11 @@ def part_of_speech_shares(uses: pl.DataFrame, words: pl.Series) -> pl.DataFrame:
         table = (
             table.with_columns(ending, by_ending="share")
             .join(counts.group_by(ending, "pos").agg(pl.col("count").sum()), on=["ending", "pos"], how="left")
-            .select("word", "pos", "by_ending", share=(count + weight * pl.col("share")) / (count.sum().over("word") + weight)
+            .select(
+                "word",
+                "pos",
+                "by_ending",
+                share=(count + weight * pl.col("share")) / (count.sum().over("word") + weight),
             )
         )
     return table
@@ -45,8 +49,14 @@ def repair_lemmas(forms: pl.DataFrame, usage: pl.DataFrame) -> pl.DataFrame:
     pos, kind = pl.col("pos"), pl.col("kind")
     # A form that is mostly a verb stays one, even where it translates a noun.
     usual = pl.col("count").sum().over("folded", "pos") >= 0.25 * pl.col("count").sum().over("folded")
-    wrong = changed.filter(usual).join(kinds, on="word").filter(
-        (pos == "n") & kind.is_in(["v", "a"]) | (pos == "a") & (kind == "v") | (pos == "r") & (kind != "r")
+    wrong = (
+        changed.filter(usual)
+        .join(kinds, on="word")
+        .filter(
+            (pos == "n") & kind.is_in(["v", "a"])
+            | (pos == "a") & (kind == "v")
+            | (pos == "r") & (kind != "r")
+        )
     )
     # The form is its own lemma, unless it is a shorter form with an ending: *cuentas*, beside *accounts*.
     stem = pl.concat_list(pl.col("folded").str.head(-1), pl.col("folded").str.head(-2))

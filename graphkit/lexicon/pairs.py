@@ -33,7 +33,9 @@ ADDRESS = r"^www\.|\.(?:com|org|net)$"
 
 def count_usage(target: pl.DataFrame, source: pl.DataFrame, alignment: pl.DataFrame) -> pl.DataFrame:
     """How often each source form occurs, and is the mutual choice of a content word, of *be*, or of another."""
-    kinds = target.select("sentence", target="token", content=pl.col("pos").is_not_null(), be=pl.col("word") == "be")
+    kinds = target.select(
+        "sentence", target="token", content=pl.col("pos").is_not_null(), be=pl.col("word") == "be"
+    )
     partners = alignment.filter("forward", "backward").join(kinds, on=["sentence", "target"])
     return (
         source.select("sentence", "folded", "word", source="token")
@@ -58,7 +60,9 @@ def function_words(usage: pl.DataFrame) -> pl.DataFrame:
 
     def empty(content: pl.Expr, function: pl.Expr) -> pl.Expr:
         frequent = (count >= 20) & (count * 2000 >= count.sum())
-        return frequent & (content < 0.2 * count) | (function >= 3) & (function >= 0.3 * count) & (content < 0.4 * function)
+        return frequent & (content < 0.2 * count) | (function >= 3) & (function >= 0.3 * count) & (
+            content < 0.4 * function
+        )
 
     return (
         usage.group_by("folded")
@@ -76,7 +80,8 @@ def mark_content(source: pl.DataFrame, function_words: pl.DataFrame) -> pl.DataF
     wordlike = forms.filter(forms.str.contains(WORDLIKE) & ~forms.str.contains(ADDRESS))
     untagged = pl.col("upos").is_null() | (pl.col("upos") == "X")
     listed, copula = (
-        pl.col("folded").is_in(function_words.filter(copula=flag)["folded"].implode()) for flag in (False, True)
+        pl.col("folded").is_in(function_words.filter(copula=flag)["folded"].implode())
+        for flag in (False, True)
     )
     return source.with_columns(
         wordlike=pl.col("folded").is_in(wordlike.implode()), copula=copula, guessed=untagged
@@ -101,6 +106,7 @@ def content_pairs(
             token="start",
             target=pl.format("{}:{}:{}", pl.lit(wordnet.lang), "word", "pos"),
             english="folded",
+            spelled="form",
             inflected=~pl.col("word").str.ends_with(pl.col("folded")) & (pl.col("token") == pl.col("end")),
             name=name,
         )
@@ -128,6 +134,9 @@ def content_pairs(
             fertility=pl.col("linked").sum().over("sentence", "token"),
             linked=pl.col("linked") & at.is_first_distinct() & here.is_first_distinct(),
             last="first",
+            # At the start of a sentence the tagger misses names, but the translator keeps them as they are.
+            name=pl.col("name")
+            | (pl.col("spelled") == pl.col("form")) & pl.col("form").str.contains(r"^\p{Lu}"),
             copy=pl.col("english") == pl.col("folded"),
             written=pl.when(pl.col("word") == pl.col("folded"))
             .then("form")
@@ -136,5 +145,5 @@ def content_pairs(
             .otherwise("word"),
         )
         .with_columns(whole=pl.col("alone") & (pl.col("fertility") == 1))
-        .drop("at", "english", "lemma")
+        .drop("at", "english", "spelled", "lemma")
     )

@@ -91,14 +91,24 @@ def accept_phrases(phrases: pl.DataFrame, forms: pl.DataFrame, usage: pl.DataFra
     uses = forms.group_by("target", anchor="word").agg(uses=pl.col("count").sum())
     count = pl.col("count")
     # A very common word is beside many others by chance, as *en* is beside *hiver*.
-    common = usage.group_by(edge="word").agg(often=count.sum()).filter(pl.col("often") * 250 > pl.col("often").sum())
+    common = (
+        usage.group_by(edge="word")
+        .agg(often=count.sum())
+        .filter(pl.col("often") * 250 > pl.col("often").sum())
+    )
     parts = pl.col("lemmas").str.split(" ")
     chance = (
         phrases.filter(~pl.col("target").str.contains(" "))
-        .with_columns(total=count.sum().over("target", "lemmas"), edge=pl.concat_list(parts.list.first(), parts.list.last()))
+        .with_columns(
+            total=count.sum().over("target", "lemmas"),
+            edge=pl.concat_list(parts.list.first(), parts.list.last()),
+        )
         .explode("edge")
         .join(common, on="edge")
-        .filter(pl.col("total") < pl.when(pl.col("target").str.ends_with("v")).then(3).otherwise(pl.col("often") / 2))
+        .filter(
+            pl.col("total")
+            < pl.when(pl.col("target").str.ends_with("v")).then(3).otherwise(pl.col("often") / 2)
+        )
     )
     standing = (
         phrases.join(chance, on=["target", "lemmas"], how="anti")

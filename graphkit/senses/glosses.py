@@ -8,7 +8,7 @@ import polars as pl
 from graphkit.corpus.morphy import readings
 from graphkit.inventory import Inventory
 from graphkit.senses.baselines import prior
-from graphkit.senses.vectors import as_bytes, embed, expand, unit, weighted_sums
+from graphkit.senses.vectors import as_bytes, embed, expand, places, unit, weighted_sums
 
 SCALE = 300  # a unit vector's parts, as bytes
 SPELLING = 0.6  # the weight of a word's own vector beside that of its senses
@@ -61,7 +61,7 @@ def build_glosses(inventory: Inventory) -> Glosses:
     first = _with_neighbours(own, inventory)
     draft = Glosses(
         words,
-        senses["synset"].replace_strict(synsets["id"], np.arange(synsets.height)).to_numpy(writable=True),
+        places(senses["synset"], synsets["id"]),
         senses.select(prior()).to_series().to_numpy().astype(np.float32),
         as_bytes(first, SCALE),
     )
@@ -99,12 +99,10 @@ def _with_neighbours(vectors: np.ndarray, inventory: Inventory) -> np.ndarray:
 
 
 def _edges(inventory: Inventory) -> tuple[np.ndarray, np.ndarray]:
-    ids = inventory.synsets["id"]
-    ends = inventory.relations.select(
-        pl.col("from", "to").replace_strict(ids, np.arange(len(ids)), return_dtype=pl.Int64)
-    )
-    edges = pl.concat([ends, ends.select(pl.col("to").alias("from"), to="from")]).unique().sort("from", "to")
-    return edges["from"].to_numpy(writable=True), edges["to"].to_numpy(writable=True)
+    """Each related pair of synsets, both ways round."""
+    size = inventory.synsets.height
+    one, two = (places(inventory.relations[end], inventory.synsets["id"]) for end in ("from", "to"))
+    return np.divmod(np.union1d(one * size + two, two * size + one), size)
 
 
 def degrees(inventory: Inventory) -> np.ndarray:

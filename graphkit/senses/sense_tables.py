@@ -73,7 +73,7 @@ def hypernym_rows(inventory: Inventory) -> np.ndarray:
     """The row of each synset's first hypernym, or its own."""
     ids = inventory.synsets["id"]
     edges = inventory.relations.filter(pl.col("type").str.ends_with("hypernym")).unique("from", keep="first")
-    return ids.replace(edges["from"], edges["to"]).replace_strict(ids, np.arange(len(ids))).to_numpy()
+    return vectors.places(ids.replace(edges["from"], edges["to"]), ids)
 
 
 def _from_semcor(inventory: Inventory, glosses: np.ndarray) -> dict[str, np.ndarray]:

@@ -100,7 +100,7 @@ def _add_subsumers(
 def _add_vectors(features: np.ndarray, others: pl.DataFrame, tables: SenseTables) -> None:
     words = others["other"].unique(maintain_order=True)
     table = vectors.unit(tables.word_vectors(words.to_frame().select(lemma_of("other")).to_series(), words))
-    numbers = others["other"].replace_strict(words, np.arange(len(words)), return_dtype=pl.Int64).to_numpy()
+    numbers = vectors.places(others["other"], words)
     sizes, weight, kin = (others[name].to_numpy() for name in ("size", "weight", "kin"))
     rows, senses = (vectors.expand(others[name].to_numpy(), sizes) for name in ("offset", "start"))
     cosines = vectors.dots(table, np.repeat(numbers, sizes), tables.glosses, tables.synset[senses]) / SCALE

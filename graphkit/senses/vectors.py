@@ -40,6 +40,14 @@ def unit(vectors: np.ndarray) -> np.ndarray:
     return vectors / (np.sqrt(np.einsum("ij,ij->i", vectors, vectors))[:, None] + 1e-6)
 
 
+def places(values: pl.Series, among: pl.Series) -> np.ndarray:
+    """Where each value stands in `among`, which holds it once."""
+    found = values.to_frame("value").join(
+        among.to_frame("value").with_row_index(), on="value", maintain_order="left"
+    )
+    return found["index"].to_numpy().astype(np.int64)
+
+
 def expand(starts: np.ndarray, sizes: np.ndarray) -> np.ndarray:
     """The ranges that these starts and sizes give, end to end."""
     sizes = sizes.astype(np.int64)

@@ -1,0 +1,71 @@
+"""Score the default tagger and its links on the sets that nothing was fitted on.
+
+python benchmarks/quality.py SHARED [tags] [links]
+
+The cross-validated figures are printed by scripts/fit_tagger.py and scripts/fit_links.py.
+"""
+
+import gzip
+import sys
+import tempfile
+from pathlib import Path
+
+from common import score
+
+from graphkit import Workspace
+
+LINKS = {"es": "news", "fr": "news", "el": "greek", "ja": "semcor"}
+
+
+def tags(shared, folder):
+    data = shared / "data/semeval2015"
+    english, spanish = (data / f"semeval2015.{lang}.conllu.gz" for lang in ("en", "es"))
+    with Workspace(folder / "tags") as workspace:
+        workspace.load(shared / "data/news/news.en.gz", shared / "data/news/news.es.gz")
+        workspace.load(english, spanish)
+        for options in ({"method": "first-sense"}, {"semcor": False}, {}):
+            workspace.tag(**options)
+            workspace.export("conllu")
+            for lang in ("en", "es"):
+                tagged = workspace.path / f"out/semeval2015.{lang}.conllu"
+                print(
+                    "semeval2015",
+                    lang,
+                    options,
+                    score(shared, "senses", data / f"{lang}.key.gz", tagged),
+                    flush=True,
+                )
+        scores = workspace.evaluate_senses(data / "en.key.gz")
+        print(
+            {name: value for name, value in scores.items() if "f1" in name and not name.startswith("random")}
+        )
+
+        # The scorer counts CoNLL-U's tokens, so raw text is scored by graphkit, by each token's place in the text.
+        lines = gzip.decompress(english.read_bytes()).decode().splitlines()
+        raw = folder / "semeval2015.en"
+        raw.write_text(
+            "".join(line.removeprefix("# text = ") + "\n" for line in lines if line.startswith("# text"))
+        )
+        workspace.load(raw, spanish, replace=True)
+        workspace.tag()
+        scores = workspace.evaluate_senses(data / "en.key.gz", english)
+        print(
+            "as raw text", {name: scores[name] for name in ("coverage", "f1", "first_sense_f1", "unmatched")}
+        )
+
+
+def links(shared, folder):
+    for lang, name in LINKS.items():
+        with Workspace(folder / lang) as workspace:
+            workspace.load(*(shared / f"data/{name}/{name}.{side}.gz" for side in ("en", lang)))
+            workspace.export("tsv")
+        found = score(
+            shared, "links", shared / f"data/wordnets/{lang}.tab.gz", workspace.path / f"out/{lang}.links.tsv"
+        )
+        print(name, lang, "(fitted on this)" * (lang == "es"), found, flush=True)
+
+
+if __name__ == "__main__":
+    with tempfile.TemporaryDirectory() as scratch:
+        for part in sys.argv[2:] or ["tags", "links"]:
+            {"tags": tags, "links": links}[part](Path(sys.argv[1]), Path(scratch))

@@ -1,0 +1,36 @@
+"""The package runs away from the checkout."""
+
+import os
+import subprocess
+import sys
+
+import pytest
+from conftest import ROOT
+
+
+def run(*command, **options):
+    done = subprocess.run(
+        [sys.executable, "-m", *map(str, command)], capture_output=True, text=True, **options
+    )
+    assert done.returncode == 0, done.stderr
+    return done.stdout
+
+
+@pytest.mark.parametrize("source", ["wheel", "git"])
+def test_installed_copy(source, example, finished, tmp_path):
+    if source == "wheel":
+        run("build", "--wheel", "--outdir", tmp_path, ROOT)
+        package = next(tmp_path.glob("*.whl"))
+    elif (ROOT / ".git").exists():
+        package = f"git+{ROOT.as_uri()}"
+    else:
+        pytest.skip("this is not a git checkout")
+    run("pip", "install", "--no-deps", "--target", tmp_path / "site", package)
+    assert (tmp_path / "site/graphkit/cypher/browser/word.cypher").exists()
+    away = {"cwd": tmp_path, "env": os.environ | {"PYTHONPATH": str(tmp_path / "site")}}
+    assert run("graphkit", "subsumer", "bank", "shore", **away).startswith("geological formation")
+    if source == "wheel":
+        run("graphkit", "run", *example, **away)
+        assert (tmp_path / "workspace/out/fr.links.tsv").read_bytes() == (
+            finished / "out/fr.links.tsv"
+        ).read_bytes()

@@ -1,0 +1,97 @@
+"""Interruptions lose nothing, and a cluster gives what one machine does."""
+
+import errno
+import os
+import random
+import signal
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+from test_workspace import outputs, part
+
+from graphkit import Workspace, storage
+
+# Every file and stage becomes visible by a rename, so those are the moments that matter.
+DIE_AT_RENAME = """
+import itertools, os, pathlib, sys
+from graphkit.commands import main
+moment, number, count, replace = int(sys.argv.pop(1)), int(sys.argv.pop(1)), itertools.count(), pathlib.Path.replace
+def dying(path, target):
+    if next(count) == moment:
+        os.kill(os.getpid(), number)
+    return replace(path, target)
+pathlib.Path.replace = dying
+main()
+"""
+
+
+@pytest.mark.skipif(os.name == "nt", reason="needs SIGKILL")
+def test_a_killed_run_carries_on(example, finished, tmp_path):
+    folder, seen, moments = tmp_path / "w", {}, random.Random(8)
+    for attempt in range(30):
+        way = signal.SIGINT if attempt == 1 else signal.SIGKILL
+        command = [sys.executable, "-c", DIE_AT_RENAME, str(moments.randrange(9, 22)), str(int(way))]
+        done = subprocess.run([*command, "run", *example, "-w", folder], capture_output=True, text=True)
+        assert "Traceback" not in done.stderr
+        for stage in folder.glob("stages/[a-z]*"):
+            assert seen.setdefault(stage, stage.stat().st_mtime_ns) == stage.stat().st_mtime_ns, (
+                "a stage was redone"
+            )
+        for file in folder.glob("out/[a-z]*"):
+            assert file.read_bytes() == outputs(finished)[file.name]
+        if not done.returncode:
+            break
+    assert attempt >= 2
+    assert outputs(folder) == outputs(finished)
+
+
+@pytest.mark.parametrize("moment", [0, 4, 12, 20, 28])
+def test_a_full_disk_leaves_the_last_state(cli, workspace, example, tmp_path, monkeypatch, moment):
+    files, renames, replace = part(example, tmp_path, "few", slice(10)), [], Path.replace
+    before, links = outputs(workspace.path), workspace.rows("links", {"word": "rive"})
+
+    def full(path, target):
+        renames.append(path)
+        if len(renames) > moment:
+            raise OSError(errno.ENOSPC, "No space left on device")
+        return replace(path, target)
+
+    with monkeypatch.context() as patch:
+        patch.setattr(Path, "replace", full)
+        result = cli("run", *files, "-w", workspace.path)
+    assert result.status == 2
+    assert "No space left" in result.err
+    assert outputs(workspace.path) == before
+    assert workspace.rows("links", {"word": "rive"}) == links
+    assert cli("run", *files, "-w", workspace.path).status == 0
+    assert not list(workspace.path.rglob(f"{storage.PARTIAL}*"))
+
+
+def test_a_damaged_graph_is_rebuilt(workspace):
+    expected = workspace.lookup("rive")
+    workspace.close()
+    (workspace.path / "graph/graph.lbug").write_bytes(b"damaged")
+    assert workspace.lookup("rive") == expected
+
+
+def test_a_cluster_gives_the_same_output(example, finished, tmp_path):
+    from distributed import LocalCluster
+
+    options = {"n_workers": 2, "threads_per_worker": 1, "host": "127.0.0.1", "dashboard_address": None}
+    with (
+        LocalCluster(**options) as cluster,
+        Workspace(tmp_path / "w", scheduler=cluster.scheduler_address) as workspace,
+    ):
+        workspace.load(*example)
+        workspace.export()
+        assert cluster.scheduler.n_tasks > 10
+    assert outputs(workspace.path) == outputs(finished)
+
+
+def test_both_stores_give_the_same_output(cli, example, finished, neo4j_uri, tmp_path):
+    result = cli("run", *example, "-w", tmp_path / "w", "--neo4j", neo4j_uri)
+    assert "Neo4j Browser" in result.out, result.err
+    assert outputs(tmp_path / "w") == outputs(finished)
+    assert cli("show", "rive", "-w", tmp_path / "w").out == cli("show", "rive", "-w", finished).out
