@@ -140,6 +140,19 @@ def test_a_multiword_is_one_unit_and_an_empty_sentence_keeps_its_place(tmp_path)
     assert second == {"sentence": 2, "text": "", "tokens": [], "tags": []}
 
 
+def test_its_own_output_loaded_again_is_written_the_same(finished, tmp_path):
+    files = sorted((finished / "out").glob("*.conllu"))
+    for round in ("first", "second"):
+        with Workspace(tmp_path / round) as workspace:
+            workspace.load(*files)
+            workspace.tag("first-sense")
+            files = workspace.export("conllu")
+    for path in files:
+        text = path.read_text("utf-8")
+        assert text == (tmp_path / "first/out" / path.name).read_text("utf-8")
+        assert text.count("# method") == 1 and max(line.count("Synset=") for line in text.split("\n")) == 1
+
+
 def test_the_usual_files_are_written_by_default(finished):
     names = ["fr.links.tsv", "fr.tab", "fr.wn.xml", "report.html", "shore.en.conllu", "shore.fr.conllu"]
     assert sorted(path.name for path in (finished / "out").iterdir()) == names

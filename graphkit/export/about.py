@@ -5,7 +5,6 @@ from collections.abc import Mapping
 from typing import NamedTuple
 
 from graphkit.errors import InputError
-from graphkit.export.results import loaded_language
 from graphkit.workspace.state import State
 
 
@@ -26,7 +25,7 @@ def about(state: State, lang: str) -> About:
 
 def remember(state: State, lang: str | None, given: Mapping[str, str | bool | None]) -> None:
     """None leaves a field as it is, and an empty text puts its default back."""
-    langs = [loaded_language(state, lang)] if lang else state.languages
+    langs = [state.language(lang)] if lang else state.languages
     fields = {
         name: str(value).lower() if isinstance(value, bool) else " ".join(value.split())
         for name, value in given.items()

@@ -5,7 +5,7 @@ from pathlib import Path
 import polars as pl
 
 from graphkit.export.escaping import joined
-from graphkit.export.tokens import Shard, by_token, read_tags, shards_of
+from graphkit.export.tokens import PLACE, Shard, by_token, read_tags, shards_of
 from graphkit.parallel import map_shards
 from graphkit.storage import read_table
 from graphkit.tables import GIVEN, lemma_of
@@ -51,9 +51,7 @@ def _shard_text(shard: Shard, header: list[str]) -> bytes:
         lines(texts.join(words, on="sentence", how="anti"), "1" + "\t_" * 9),
         lines(texts, "", 2**32 - 1),
     ]
-    place = pl.col("sentence").cast(pl.UInt64) * 2**32 + pl.col("token")
-    ordered = pl.concat(parts).sort(place, maintain_order=True)
-    return joined(ordered["line"])
+    return joined(pl.concat(parts).sort(PLACE, maintain_order=True)["line"])
 
 
 def _misc(tags: pl.DataFrame) -> pl.DataFrame:
@@ -61,7 +59,7 @@ def _misc(tags: pl.DataFrame) -> pl.DataFrame:
     several = pl.col("last") > pl.col("first")
 
     def item(name: str, value: pl.Expr) -> pl.Expr:
-        return f"{name}=" + value.cast(pl.String)
+        return pl.format(f"{name}={{}}", value)
 
     items = [
         item("Synset", pl.col("synset")),
@@ -81,6 +79,7 @@ def _misc(tags: pl.DataFrame) -> pl.DataFrame:
 
 def _word_lines(tokens: pl.DataFrame, misc: pl.DataFrame) -> pl.DataFrame:
     kinds = tokens["misc"].drop_nulls().unique()
+    kinds = kinds.filter(kinds.str.contains(OWN_ITEMS))
     theirs = kinds.str.replace_all(rf"(^|\|)({OWN_ITEMS})=[^|]*", "").str.strip_prefix("|").replace("", None)
     merged = pl.concat_str(pl.col("misc").replace(kinds, theirs), "items", separator="|", ignore_nulls=True)
     cells = [

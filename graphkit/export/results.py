@@ -2,18 +2,9 @@
 
 import polars as pl
 
-from graphkit.corpus.languages import language_tag
-from graphkit.errors import InputError
 from graphkit.storage import read_table
 from graphkit.tables import GRAPH
 from graphkit.workspace.state import State
-
-
-def loaded_language(state: State, lang: str) -> str:
-    """The tag of a language that the user names."""
-    if language_tag(lang) not in state.languages:
-        raise InputError(f"Nothing is loaded in {lang}. The workspace has: {', '.join(state.languages)}.")
-    return language_tag(lang)
 
 
 def read_links(state: State) -> pl.DataFrame:

@@ -13,6 +13,7 @@ from graphkit.storage import read_table
 from graphkit.tables import lemma_of
 from graphkit.workspace.state import Side, State
 
+PLACE = pl.col("sentence").cast(pl.UInt64) * 2**32 + pl.col("token")  # one number is quicker than two
 SENSE = pl.struct("word", "synset").hash()
 
 
@@ -34,14 +35,11 @@ def read_tags(shard: Shard) -> pl.DataFrame:
     """TAGS, with `ili` and the sense `key` where there is one."""
     tags = read_table(shard.tags).with_columns(pl.col("confidence").round(3))
     ilis, keys = _identifiers(shard.inventory)
-    tags = tags.join(
-        ilis, left_on=pl.col("synset").hash(), right_on="hash", how="left", maintain_order="left"
-    )
-    return (
-        tags.drop("hash")
-        .join(keys, left_on=SENSE, right_on="hash", how="left", maintain_order="left")
-        .drop("hash")
-    )
+    if not tags["aligned"].has_nulls():  # a translation, whose words have no keys
+        keys = keys.clear()
+    for table, on in ((ilis, pl.col("synset").hash()), (keys, SENSE)):
+        tags = tags.join(table, left_on=on, right_on="hash", how="left", maintain_order="left").drop("hash")
+    return tags
 
 
 @cache
@@ -55,7 +53,7 @@ def _identifiers(folder: Path) -> tuple[pl.DataFrame, pl.DataFrame]:
 def by_token(tags: pl.DataFrame) -> pl.DataFrame:
     """A row for each `token` of each tagged unit. Where units overlap, the earlier one has the token."""
     tags = tags.with_columns(token=pl.int_ranges("first", pl.col("last") + 1, dtype=pl.UInt32))
-    return tags.explode("token").unique(["sentence", "token"], keep="first", maintain_order=True)
+    return tags.explode("token").filter(PLACE.is_first_distinct())
 
 
 def tagged_tokens(shard: Shard) -> pl.DataFrame:

@@ -6,7 +6,7 @@ from contextlib import contextmanager
 import polars as pl
 
 from graphkit.errors import InputError
-from graphkit.export.results import loaded_language, read_links
+from graphkit.export.results import read_links
 from graphkit.review import decisions
 from graphkit.review.decisions import Decision, Word, word_named
 from graphkit.review.rows import tidy
@@ -25,7 +25,7 @@ class Review:
 
     def __init__(self, state: State, lang: str | None = None) -> None:
         self.state = state
-        self.languages = [loaded_language(state, lang)] if lang else state.languages
+        self.languages = [state.language(lang)] if lang else state.languages
         self.steps: list[list[Decision]] = []  # what `undo` takes back
         self._pending: list[Decision] | None = None
         self.decided = decisions.read_decisions(state)
@@ -167,4 +167,4 @@ class Review:
     def _language(self, lang: str) -> str:
         if not lang and len(self.languages) > 1:
             raise InputError(f"The language is not named. The workspace has: {', '.join(self.languages)}.")
-        return loaded_language(self.state, lang) if lang else self.languages[0]
+        return self.state.language(lang or self.languages[0])
