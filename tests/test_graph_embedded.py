@@ -46,26 +46,24 @@ def test_additions_that_are_lost_with_their_backup_are_named(embedded_toy):
     assert embedded_toy.dump() == before
 
 
-@pytest.mark.parametrize(
-    ("kind", "value"),
-    [
-        ("STRING[]", "['a, b', '']"),
-        ("DATE", "date('2020-02-29')"),
-        ("TIMESTAMP", "timestamp('2020-02-29 10:00:00')"),
-        ("INTERVAL", "interval('2 months')"),
-        ("UUID", "gen_random_uuid()"),
-        ("INT128", "7"),
-        ("FLOAT[2]", "[0.5, 2.0]"),
-        ("BOOLEAN DEFAULT false", "true"),
-        ("STRUCT(who STRING)", "{who: 'me'}"),
-        ("MAP(STRING, INT64)", "map(['a'], [1])"),
-    ],
-)
-def test_a_property_of_any_type_survives_on_an_edge(embedded_toy, kind, value):
+def test_properties_of_any_type_survive_on_an_edge(embedded_toy):
+    samples = {
+        "STRING[]": "['a, b', '']",
+        "DATE": "date('2020-02-29')",
+        "TIMESTAMP": "timestamp('2020-02-29 10:00:00')",
+        "INTERVAL": "interval('2 months')",
+        "UUID": "gen_random_uuid()",
+        "INT128": "7",
+        "FLOAT[2]": "[0.5, 2.0]",
+        "BOOLEAN DEFAULT false": "true",
+        "STRUCT(who STRING)": "{who: 'me'}",
+        "MAP(STRING, INT64)": "map(['a'], [1])",
+    }
+    fields = ", ".join(f"l.`note {place}` = {value}" for place, value in enumerate(samples.values()))
     embedded_toy.sync()
     embedded_toy.write(
-        f"MATCH (:SourceWord {{lemma: 'rive'}})-[l:LINKED_TO]->() SET l.`my note` = {value}",
-        f"ALTER TABLE LINKED_TO ADD `my note` {kind}",
+        f"MATCH (:SourceWord {{lemma: 'rive'}})-[l:LINKED_TO]->() SET {fields}",
+        "; ".join(f"ALTER TABLE LINKED_TO ADD `note {place}` {kind}" for place, kind in enumerate(samples)),
     )
     before = embedded_toy.dump()
     embedded_toy.sync(without(workspace_rows(), "es:banco:n") | {"LINKED_TO": []})

@@ -27,9 +27,7 @@ def wanted_rows(part: Part, inventory: Path, tables: dict[str, list[Path]], whol
     rows = _between(rows, part, open_inventory(inventory).lang)
     base = [inventory / f"{part.table}.parquet"] if part.table in INVENTORY_TABLES else []
     if base and rows.height:
-        rows = rows.join(
-            pl.read_parquet(base, columns=key, glob=False), on=key, how="anti", maintain_order="left"
-        )
+        rows = rows.join(storage.read_table(base[0], key), on=key, how="anti", maintain_order="left")
     rows = rows.with_columns(_hash(rows).alias(STAMP))
     if base and whole:
         stamp = pl.lit(-1 - int(storage.digest(FORMAT, inventory.name)[:12], 16), pl.Int64).alias(STAMP)
@@ -42,7 +40,7 @@ def wanted_rows(part: Part, inventory: Path, tables: dict[str, list[Path]], whol
 
 def _read(table: str, paths: list[Path]) -> pl.DataFrame:
     schema = GRAPH[table]
-    frames = [pl.read_parquet(path, columns=schema.names(), glob=False).cast(schema) for path in paths]
+    frames = [storage.read_table(path, schema.names()).cast(schema) for path in paths]
     return pl.concat([schema.to_frame(), *frames])
 
 
