@@ -27,14 +27,18 @@ from graphkit import Workspace
 from graphkit.commands.printing import print_table
 from graphkit.evaluation.induction import held_out
 from graphkit.induction import MIN_COUNT, RULES, weights
-from graphkit.induction.contexts import KIND, KINDS
-from graphkit.induction.evidence import PRIOR, PRIORS, gains
+from graphkit.induction.evidence import candidates_of, evidence
 from graphkit.induction.senses import Senses
 from graphkit.workspace.inducing import aligned_shards, learn_language
 
 CORPORA = [("greek", "el"), ("news", "es"), ("news", "fr"), ("news", "de"), ("swahili", "sw")]
 # Greek and French are left out, to show how the weights carry over to another language.
-FITTED = [("news", "es", "target"), ("news", "es", "source"), ("news", "de", "target"), ("swahili", "sw", "target")]
+FITTED = [
+    ("news", "es", "target"),
+    ("news", "es", "source"),
+    ("news", "de", "target"),
+    ("swahili", "sw", "target"),
+]
 DEVELOPMENT = (0.8, 0.9)
 RIDGE = 4e-3
 # The paper's figures, on its own English-Greek corpora.
@@ -133,21 +137,20 @@ def speed(data, work, repeats=3):
 
 def design(senses, tests, table):
     """For each candidate: the value of each term of `table`, whether it is the reference, and its instance."""
-    shards = []
+    values, rows = [], []
     for number, (references, contexts, _) in enumerate(tests):
-        rows = references.join(senses.read("lexicon").with_columns(**PRIORS), on="entry").sort("instance", "pair")
-        columns = {(PRIOR, name): rows[name] for name in PRIORS}
-        for source, found in gains(senses, references, contexts, table):
-            sums = found.group_by("instance", "pair").agg(
-                pl.col("gain").filter(KIND.eq(KINDS.index(kind))).sum().alias(kind) for kind in table[source]
-            )
-            sums = rows.join(sums, on=["instance", "pair"], how="left", maintain_order="left").fill_null(0)
-            columns |= {(source, kind): sums[kind] for kind in table[source]}
-        values = [columns[source, kind].alias(f"{source} {kind}") for source in table for kind in table[source]]
-        right = pl.col("pair") == pl.col("reference")
-        shards.append(rows.select(*values, right=right, group=pl.struct("instance", shard=number)))
-    rows = pl.concat(shards)
-    return rows.drop("right", "group").to_numpy(), rows["right"].to_numpy(), rows["group"].rle_id().to_numpy()
+        candidates = candidates_of(senses, references)
+        terms = {
+            (source, kind): found for source, kind, found in evidence(senses, candidates, contexts, table)
+        }
+        values.append(np.column_stack([terms[source, kind] for source in table for kind in table[source]]))
+        rows.append(
+            candidates.join(references, on="instance", maintain_order="left").with_columns(shard=number)
+        )
+    right, groups = pl.concat(rows).select(
+        pl.col("pair") == pl.col("reference"), pl.struct("shard", "instance").rle_id()
+    )
+    return np.concatenate(values), right.to_numpy(), groups.to_numpy()
 
 
 def conditional_logit(designs):
@@ -174,12 +177,16 @@ def fit(data, work):
         with loaded(data, work, corpus, lang) as workspace:
             state, senses = workspace.session.loaded(), Senses(work / f"development-{lang}", side)
             learn_language(state, lang, MIN_COUNT, senses.folder, (0, DEVELOPMENT[0]))
-            shards = [shard for shard in aligned_shards(state, lang, DEVELOPMENT) if shard.translated().height]
+            shards = [
+                shard for shard in aligned_shards(state, lang, DEVELOPMENT) if shard.translated().height
+            ]
             corpora.append((senses, [held_out(shard, senses, "n") for shard in shards]))
     for name in ("DISAMBIGUATION", "SELECTION"):
         table = getattr(weights, name)
         values = iter(conditional_logit([design(*corpus, table) for corpus in corpora]).round(2).tolist())
-        print(f"{name}: Weights =", {source: {kind: next(values) for kind in table[source]} for source in table})
+        print(
+            f"{name}: Weights =", {source: {kind: next(values) for kind in table[source]} for source in table}
+        )
 
 
 def main():

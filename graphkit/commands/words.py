@@ -1,6 +1,8 @@
 """Questions about single words."""
 
 from collections import Counter
+from itertools import groupby
+from operator import itemgetter
 from typing import Annotated, Any
 
 from typer import Argument, Option
@@ -10,6 +12,7 @@ from graphkit.commands.printing import as_text, print_json, print_table
 from graphkit.words import POS_NAMES
 
 SHOWN = 12  # translations and links, unless --all
+MATCHES = 3  # synsets for each induced sense
 
 
 def show(
@@ -58,8 +61,26 @@ def _print_entry(entry: dict[str, Any], limit: int | None) -> None:
         print(f"  ... and {len(entry['links']) - limit} more links (--all)")
     if entry["clusters"]:
         print("\n  Induced senses:")
-        print_table(entry["clusters"][:limit], indent="    ")
+        _print_clusters(entry["clusters"], limit)
     print()
+
+
+def _print_clusters(rows: list[dict[str, Any]], limit: int | None) -> None:
+    """`rows` has one for each cluster and each synset that it matches."""
+    for _, in_language in groupby(rows, itemgetter("lang")):
+        clusters = [list(matches) for _, matches in groupby(in_language, itemgetter("cluster"))]
+        for matches in clusters[:limit]:
+            cluster = matches[0]
+            alike = "" if cluster["score"] is None else f", similarity {cluster['score']:.3f}"
+            print(f"    {cluster['lang']} {{{as_text(cluster['members'])}}}: count {cluster['count']}{alike}")
+            if cluster["features"]:
+                print(f"       near {as_text(cluster['features'])}")
+            for row in [row for row in matches if row["synset"]][: limit and MATCHES]:
+                print(
+                    f"       {row['support']:.2f} {row['synset']} {as_text(row['name'])}: {as_text(row['gloss'])}"
+                )
+        if limit and len(clusters) > limit:
+            print(f"    ... and {len(clusters) - limit} more (--all)")
 
 
 def _counted(counts: Counter[str], limit: int | None) -> str:

@@ -7,13 +7,13 @@ from pathlib import Path
 import polars as pl
 
 from graphkit.errors import InputError
+from graphkit.evaluation import Scores, percent
 from graphkit.induction.choosing import Choice, check_rule, choose, most_frequent
 from graphkit.induction.clustering import find_clusters
 from graphkit.induction.contexts import context_features
 from graphkit.induction.learning import compare_equivalents
 from graphkit.induction.senses import Senses
 from graphkit.induction.shards import Shard, spans_on
-from graphkit.induction.texts import known_language
 from graphkit.parallel import map_shards
 from graphkit.progress import note
 from graphkit.words import POS_NAMES
@@ -26,12 +26,14 @@ LEAST_EQUIVALENTS = 3
 
 def evaluate_induction(
     state: State, lang: str | None, side: str, pos: str, rule: str, min_count: int
-) -> dict[str, float]:
+) -> Scores:
     """Senses are learned from the sentences before HELD_OUT, and from no others."""
     check_rule(rule)
     if not pos or not set(pos) <= POS_NAMES.keys():
         raise InputError(f"--pos takes one or more of the letters {', '.join(POS_NAMES)}, not {pos!r}.")
-    lang = _translation(state, lang)
+    if not lang and len(state.languages) > 1:
+        note(f"Scoring {state.languages[0]}. Choose another language with --lang.")
+    lang = state.language(lang or state.languages[0])
     totals: defaultdict[tuple[str, ...], Counter[str]] = defaultdict(Counter)
     with tempfile.TemporaryDirectory() as scratch:
         learn_language(state, lang, min_count, Path(scratch), (0, HELD_OUT[0]))
@@ -54,21 +56,13 @@ def evaluate_induction(
             "The last tenth of the corpus has no word with more than two equivalents in the rest, so there is "
             "nothing to score. Load a larger corpus, or widen the test with --pos nvar --min-count 1."
         )
-    scores = {"instances": found["known"], "unknown_references": _percent(1 - found["known"] / found["all"])}
+    scores = {
+        "instances": found["known"],
+        "unknown_references": percent(found["all"] - found["known"], found["all"]),
+    }
     for task in ("", "wsd_"):
         scores |= {task + name: value for name, value in _report(totals, task, found["known"]).items()}
     return scores
-
-
-def _translation(state: State, lang: str | None) -> str:
-    chosen = known_language(state, lang) if lang else state.languages[0]
-    if chosen not in state.languages:
-        raise InputError(
-            f"--lang names the translation: {', '.join(state.languages)}. --reverse turns it round."
-        )
-    if not lang and len(state.languages) > 1:
-        note(f"Scoring {chosen}. Choose another language with --lang.")
-    return chosen
 
 
 def held_out(shard: Shard, senses: Senses, pos: str) -> tuple[pl.DataFrame, dict[str, pl.DataFrame], int]:
@@ -147,7 +141,7 @@ def _report(totals: dict[tuple[str, ...], Counter[str]], task: str, instances: i
     def f_score(system: str, principle: str, clustering: str = "") -> float:
         """The harmonic mean of correct / answers and correct / instances."""
         counts = totals[system, clustering]
-        return _percent(2 * counts[principle] / (counts["answers"] + instances))
+        return percent(2 * counts[principle], counts["answers"] + instances)
 
     def size(system: str, clustering: str = "") -> float:
         return round(totals[system, clustering]["size"] / max(totals[system, clustering]["answers"], 1), 2)
@@ -159,14 +153,10 @@ def _report(totals: dict[tuple[str, ...], Counter[str]], task: str, instances: i
         "enriched_f": f_score(task, "enriched"),
         "weighted_baseline": f_score("baseline", "weighted"),
         "weighted_f": f_score(task, "weighted"),
-        "coverage": _percent(totals[task, ""]["answers"] / instances),
+        "coverage": percent(totals[task, ""]["answers"], instances),
         "mean_cluster_size": size(task),
         "baseline_cluster_size": size("baseline"),
         "disjoint_enriched_baseline": f_score("baseline", "enriched", "disjoint_"),
         "disjoint_enriched_f": f_score(task, "enriched", "disjoint_"),
         "disjoint_cluster_size": size(task, "disjoint_"),
     }
-
-
-def _percent(share: float) -> float:
-    return round(100 * share, 2)

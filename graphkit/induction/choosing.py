@@ -8,6 +8,7 @@ import polars as pl
 from graphkit.errors import InputError
 from graphkit.induction import RULES, evidence, paper, weights
 from graphkit.induction.senses import Senses
+from graphkit.induction.similarity import exact_sum
 
 
 class Choice(NamedTuple):
@@ -34,9 +35,7 @@ def choose(
     members = members.filter(pl.col("entry").is_in(instances["entry"].implode()))
     if rule == "evidence":
         fitted = weights.SELECTION if "translated" in contexts else weights.DISAMBIGUATION
-        return by_scores(
-            evidence.probabilities(evidence.log_odds(senses, instances, contexts, fitted)), members
-        )
+        return by_scores(evidence.probabilities(senses, instances, contexts, fitted), members)
     chosen = paper.disambiguate(senses, members, instances, contexts["own"])
     translated = contexts.get("translated", contexts["own"].clear())
     ranking = _in_order(
@@ -65,7 +64,7 @@ def by_scores(probabilities: pl.DataFrame, members: pl.DataFrame) -> Choice:
         .join(clusters.drop("only"), on="cluster")
         .join(ranking, on=["instance", "pair"])
         .group_by("instance", "cluster")
-        .agg(pl.col("only").first(), score=evidence.whole(pl.col("score")).sum() / evidence.SCALE)
+        .agg(pl.col("only").first(), score=exact_sum(pl.col("score")))
         .sort(-pl.col("score"), "cluster")
         .unique("instance", keep="first")
     )

@@ -5,8 +5,9 @@ from functools import cache
 
 import polars as pl
 
+from graphkit.induction.similarity import PRECISION
+
 Group = tuple[int, ...]  # equivalents, by their rank in the word's entry
-PRECISION = 10**9  # similarities are compared as whole numbers, so that equal scores all reach their mean
 
 
 def related(similarities: pl.DataFrame) -> pl.DataFrame:
@@ -15,7 +16,9 @@ def related(similarities: pl.DataFrame) -> pl.DataFrame:
     A word with two equivalents has one score, which is its own mean, so it must reach the whole lexicon's.
     Equivalents that share no feature are never related.
     """
-    score = (pl.col("similarity") * PRECISION).round().cast(pl.Int64)
+    score = (
+        (pl.col("similarity") * PRECISION).round().cast(pl.Int64)
+    )  # so that equal scores all reach their mean
     reaches_mean = score * pl.len() >= score.sum()
     passes = pl.when(pl.len().over("entry") > 1).then(reaches_mean.over("entry")).otherwise(reaches_mean)
     return similarities.filter(passes & (score > 0))

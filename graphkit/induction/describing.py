@@ -2,11 +2,11 @@
 
 import polars as pl
 
-from graphkit.induction.clustering import PRECISION
 from graphkit.induction.contexts import IN_SENTENCE, TERM
 from graphkit.induction.learning import batches
 from graphkit.induction.paper import ASSIMILATIVE, DIFFERENTIATING, OF_PAIRS, held_features
 from graphkit.induction.senses import Senses
+from graphkit.induction.similarity import exact_sum
 from graphkit.parallel import map_shards
 from graphkit.tables import lemma_of
 
@@ -43,12 +43,11 @@ def describe(members: pl.DataFrame, similarities: pl.DataFrame, senses: Senses, 
 
 def _cohesion(members: pl.DataFrame, similarities: pl.DataFrame) -> pl.DataFrame:
     members = members.select("cluster", "pair")
-    scores = (pl.col("similarity", "translated") * PRECISION).round().cast(pl.Int64)
     return (
         members.join(similarities, on="pair")
         .join(members.rename({"pair": "other"}), on=["cluster", "other"], how="semi")
         .group_by("cluster")
-        .agg((scores.sum() / pl.len() / PRECISION).round(4))
+        .agg((exact_sum(pl.col("similarity", "translated")) / pl.len()).round(4))
     )
 
 

@@ -6,14 +6,16 @@ cases: after *la*, the blank is *orilla* and not *banco*.
 
 from collections.abc import Iterator, Mapping
 
+import numpy as np
 import polars as pl
 
-from graphkit.induction.contexts import BAGS, KIND, KINDS, keyed
+from graphkit.induction.contexts import BAGS, KINDS
+from graphkit.induction.gains import Tables, by_pair, by_pool
 from graphkit.induction.learning import sampled
 from graphkit.induction.senses import Senses
 from graphkit.tables import lemma_of
 
-Source = tuple[str, str]  # of evidence: the "own" or the "translated" side, and "pair" or one of POOLS
+Source = tuple[str, str]  # of evidence: the "own" or the "translated" side, and one of POOLS
 Weights = Mapping[Source, Mapping[str, float]]  # for each kind of feature; and under PRIOR, for PRIORS
 
 PRIOR = ("prior", "pair")
@@ -23,95 +25,78 @@ PRIORS = {
 }
 # A pair has few contexts, so it borrows those of the pairs whose equivalents are the same or look alike.
 POOLS = {
+    "pair": pl.col("entry"),  # no pool: its counts are set against its word's
     "equivalent": pl.col("equivalent"),
     "last letter": pl.col("equivalent").str.tail(3),  # with the part of speech
     "ending": pl.col("equivalent").str.tail(4),
     "beginning": lemma_of("equivalent").str.head(2) + pl.col("equivalent").str.tail(2),
 }
-SMOOTHING = 2  # contexts
-LIFT = 20  # a word of the sentence starts to count for a pool that has it this many times as often as the corpus
-SCALE = 10**6  # gains are summed as whole numbers, which add up alike in any order
 
 
-def log_odds(
+def probabilities(
     senses: Senses, instances: pl.DataFrame, contexts: Mapping[str, pl.DataFrame], weights: Weights
 ) -> pl.DataFrame:
-    """instance, pair and `odds`, for every equivalent of each instance (instance, entry).
+    """instance, pair and `score`, for every equivalent of each instance (instance, entry).
 
     `contexts` has the features of the "own" side, and of the "translated" side if there is one.
     """
-    prior = pl.sum_horizontal(weight * PRIORS[name] for name, weight in weights[PRIOR].items())
-    priors = senses.read("lexicon").select("entry", "pair", gain=whole(prior))
-    terms = [instances.join(priors, on="entry").select("instance", "pair", "gain")]
-    for source, rows in gains(senses, instances, contexts, weights):
-        weight = pl.lit(pl.Series([weights[source].get(kind, 0.0) for kind in KINDS])).gather(KIND)
-        terms.append(rows.select("instance", "pair", gain=whole(weight * pl.col("gain"))))
-    return pl.concat(terms).group_by("instance", "pair").agg(odds=pl.col("gain").sum() / SCALE)
+    candidates = candidates_of(senses, instances)
+    odds = np.zeros(candidates.height)
+    for source, kind, values in evidence(senses, candidates, contexts, weights):
+        odds += weights[source][kind] * values
+    starts = candidates["instance"].is_first_distinct().arg_true().to_numpy()
+    lengths = np.diff(starts, append=len(odds)).astype(int)
+    chances = np.exp(odds - np.maximum.reduceat(odds, starts).repeat(lengths))
+    return candidates.select(
+        "instance", "pair", score=chances / np.add.reduceat(chances, starts).repeat(lengths)
+    )
 
 
-def probabilities(odds: pl.DataFrame) -> pl.DataFrame:
-    """instance, pair and `score`, which sums to 1 for each instance."""
-    odds = odds.with_columns(odds=whole(SCALE * (pl.col("odds") - pl.col("odds").max().over("instance")).exp()))
-    return odds.select("instance", "pair", score=pl.col("odds") / pl.col("odds").sum().over("instance"))
+def candidates_of(senses: Senses, instances: pl.DataFrame) -> pl.DataFrame:
+    """Each instance beside each of its word's equivalents, with their PRIORS."""
+    lexicon = senses.read("lexicon").select("entry", "pair", **PRIORS)
+    return instances.select("instance", "entry").join(lexicon, on="entry", maintain_order="left_right")
 
 
-def gains(
-    senses: Senses, instances: pl.DataFrame, contexts: Mapping[str, pl.DataFrame], weights: Weights
-) -> Iterator[tuple[Source, pl.DataFrame]]:
-    """For each source that has weights: instance, pair, feature, and the `gain` of that pair by that feature."""
+def evidence(
+    senses: Senses, candidates: pl.DataFrame, contexts: Mapping[str, pl.DataFrame], weights: Weights
+) -> Iterator[tuple[Source, str, np.ndarray]]:
+    """Each term that has a weight, with its value for every candidate."""
+    for name in weights[PRIOR]:
+        yield PRIOR, name, candidates[name].to_numpy()
     lexicon = senses.read("lexicon").with_columns(uses=sampled())
-    rivals = lexicon.filter(pl.col("entry").is_duplicated()).join(instances, on="entry", how="semi")
-    ambiguous = instances.join(rivals, on="entry", how="semi").select("instance", "entry")
+    rivals = candidates.with_row_index("row").filter(pl.col("share") < 0).sort("pair")
     for side, context in contexts.items():
-        context = context.join(ambiguous, on="instance")
-        counts = (senses if side == "own" else senses.other).contexts(feature=context["feature"])
-        for source in (source for source in weights if source[0] == side):
-            used = KIND.is_in([KINDS.index(kind) for kind in weights[source]])
-            found, known = context.filter(used), counts.filter(used)
-            if source[1] == "pair":
-                yield source, _of_pairs(found, known, rivals)
-            else:
-                yield source, _pooled(found, known, rivals, lexicon.with_columns(pool=POOLS[source[1]].rank("dense")))
+        context = context.sort("instance", maintain_order=True)
+        seen = (senses if side == "own" else senses.other).contexts(feature=context["feature"])
+        features = context["feature"].to_numpy(writable=True)
+        totals = np.bincount(seen["feature"], seen["count"], features.max(initial=0) + 1)
+        rest = (
+            _matrix(*seen["feature", "count"]),
+            _matrix(rivals["row"], *_range(context["instance"], rivals["instance"])),
+            features,
+            totals / max(lexicon["uses"].sum(), 1),
+        )
+        pairs = _matrix(
+            *_range(seen["pair"], lexicon["pair"]), *_range(rivals["pair"], lexicon["pair"]), lexicon["uses"]
+        )
+        for pool in (pool for source, pool in weights if source == side):
+            pools = (
+                lexicon.select(pool=POOLS[pool].rank("dense"), asked=pairs[:, 2] < pairs[:, 3])
+                .with_row_index()
+                .sort("pool")
+            )
+            asked = _range(pools["pool"], pools.filter("asked")["pool"].unique())
+            gains = np.zeros((candidates.height, len(KINDS)), np.float32)
+            fill = by_pair if pool == "pair" else by_pool
+            fill(gains, len(BAGS), Tables(_matrix(*asked), pairs[pools["index"]], *rest))
+            yield from (((side, pool), kind, gains[:, KINDS.index(kind)]) for kind in weights[side, pool])
 
 
-def _of_pairs(context: pl.DataFrame, counts: pl.DataFrame, rivals: pl.DataFrame) -> pl.DataFrame:
-    """By Bayes' rule, with the word's own shares as each feature's prior. An unseen feature gains nothing."""
-    expected = SMOOTHING * pl.col("uses") / pl.col("uses").sum().over("entry")
-    seen = counts.join(rivals.select("entry", "pair", expected=expected), on="pair").select(
-        "pair", key=keyed("entry"), gain=(pl.col("count") / pl.col("expected")).log1p()
-    )
-    return context.select("instance", "feature", key=keyed("entry")).join(seen, on="key")
+def _range(column: pl.Series, values: pl.Series) -> tuple[pl.Series, pl.Series]:
+    """Where each value starts and stops in a sorted column."""
+    return column.search_sorted(values, "left"), column.search_sorted(values, "right")
 
 
-def _pooled(context: pl.DataFrame, counts: pl.DataFrame, rivals: pl.DataFrame, lexicon: pl.DataFrame) -> pl.DataFrame:
-    """By how often the pair's pool has the feature, beside how often the corpus would lead one to expect.
-
-    A neighbour that a pool lacks speaks against it, as *la* does against *banco*. A word of the sentence does not.
-    """
-    pools = lexicon.select("entry", "pair", "pool", pl.col("uses").sum().over("pool"))
-    asked = pools.join(rivals, on="pair", how="semi")
-    rates = counts.group_by("feature").agg(rate=pl.col("count").sum() / lexicon["uses"].sum())
-    pooled = (
-        counts.join(pools.join(asked, on="pool", how="semi").select("pair", "pool"), on="pair")
-        .group_by(key=keyed("pool"))
-        .agg(pl.col("count").sum())
-    )
-    count, uses, rate = pl.col("count").fill_null(0), pl.col("uses"), pl.col("rate")
-    gain = (
-        pl.when(KIND < len(BAGS))
-        .then((count / ((uses + SMOOTHING) * rate * LIFT)).log1p())
-        .otherwise(((count + 0.5) / (uses * rate + 0.5)).log())
-    )
-    return (
-        context.lazy()
-        .join(rates.lazy(), on="feature")
-        .join(asked.lazy(), on="entry")
-        .join(pooled.lazy(), left_on=keyed("pool"), right_on="key", how="left")
-        .select("instance", "pair", "feature", gain=gain)
-        .filter(pl.col("gain") != 0)
-        .collect(engine="streaming")
-    )
-
-
-def whole(value: pl.Expr) -> pl.Expr:
-    return (value * SCALE).round().cast(pl.Int64)
+def _matrix(*columns: pl.Series) -> np.ndarray:
+    return np.stack([column.to_numpy() for column in columns], axis=1, dtype=np.int32)

@@ -1,11 +1,12 @@
 """Learn one language pair's senses, in both directions, from its aligned shards."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 
+import numpy as np
 import polars as pl
 
-from graphkit.counting import Tally, tally
+from graphkit.counting import Tally
 from graphkit.induction import OTHER, lexicons, spotting
 from graphkit.induction.contexts import IN_SENTENCE, context_features, keyed, terms_of
 from graphkit.induction.senses import Senses
@@ -13,6 +14,8 @@ from graphkit.induction.shards import Shard, spans_on
 from graphkit.induction.similarity import weigh, weighted_jaccard
 from graphkit.parallel import map_shards
 from graphkit.storage import read_table, write_table
+
+Counts = tuple[np.ndarray, np.ndarray]  # sorted keys, each a pair and a feature, and their counts
 
 MOST_CONTEXTS = 2000  # of one pair; beyond this they are sampled, so that memory follows the vocabulary
 BATCH = 50_000  # contexts whose features are compared at a time
@@ -44,10 +47,9 @@ def learn(
     for senses in sides:
         jobs = [(shard, senses) for shard in shards]
         description = f"Counting the contexts of {lang} words" if senses.side == "source" else ""
-        counts = tally(map_shards(_count_features, jobs, description), ["key"])
-        key = pl.col("key")
-        counts = counts.select(pair=key // 2**32, feature=key % 2**32, count="count").cast(pl.UInt32)
-        senses.write("contexts", weigh(counts, pairs.height))
+        keys, counts = _sum_counts(map_shards(_count_features, jobs, description))
+        table = pl.DataFrame({"pair": keys >> 32, "feature": keys % 2**32, "count": counts}).cast(pl.UInt32)
+        senses.write("contexts", weigh(table, pairs.height))
     return reports
 
 
@@ -57,15 +59,31 @@ def _count_words(shard: Shard) -> tuple[pl.DataFrame, ...]:
     return lexicons.count_links(shard.read("pairs")), spellings, terms_of(target), terms_of(source)
 
 
-def _count_features(shard: Shard, senses: Senses) -> pl.DataFrame:
-    """The count of each `key`, which is a pair and a feature."""
+def _count_features(shard: Shard, senses: Senses) -> Counts:
     pairs = shard.translated().join(read_table(senses.folder / "pairs.parquet"), on=lexicons.KEYS)
     pairs = pairs.filter(pl.col("sentence") * GOLDEN % 1 < MOST_CONTEXTS / pl.col("count"))
     tokens = shard.tokens(senses)
     spans = spans_on(senses.side, pairs, tokens).rename({"pair": "instance"})
-    return (
-        context_features(tokens, spans, senses.vocabulary).group_by(key=keyed("instance")).agg(count=pl.len())
-    )
+    keys = context_features(tokens, spans, senses.vocabulary).select(keyed("instance")).to_series()
+    return np.unique(keys.to_numpy(), return_counts=True)
+
+
+def _sum_counts(shards: Iterable[Counts]) -> Counts:
+    """As `counting.Tally` does. These tables are the largest, and merging sorted runs is several times quicker."""
+
+    def merged(parts: list[Counts]) -> Counts:
+        keys, counts = map(np.concatenate, zip(*parts, strict=True))
+        order = keys.argsort(kind="stable")
+        keys = keys[order]
+        starts = np.flatnonzero(np.diff(keys, prepend=keys[:1] + 1))
+        return keys[starts], np.add.reduceat(counts[order], starts)
+
+    parts = []
+    for shard in shards:
+        parts.append(shard)
+        if sum(len(keys) for keys, _ in parts[1:]) > max(len(parts[0][0]), 5_000_000):
+            parts = [merged(parts)]
+    return merged(parts)
 
 
 def sampled() -> pl.Expr:

@@ -2,6 +2,8 @@
 
 import polars as pl
 
+from graphkit.induction.similarity import exact_sum
+
 SUPPORTED = pl.Schema({"pair": pl.UInt32, "synset": pl.String, "confidence": pl.Float64})
 LEAST_CONFIDENCE = 0.2  # of a link that supports a synset
 
@@ -28,11 +30,10 @@ def supported_synsets(pairs: pl.DataFrame, links: pl.DataFrame, senses: pl.DataF
 def match_clusters(members: pl.DataFrame, supported: pl.DataFrame) -> pl.DataFrame:
     """cluster, synset and `support`: the mean confidence over the cluster's tokens. The best come first."""
     share = pl.col("count") / pl.col("count").sum().over("cluster")
-    part = (pl.col("share") * pl.col("confidence") * 10**6).round().cast(pl.Int64)
     return (
         members.select("cluster", "pair", share=share)
         .join(supported, on="pair")
         .group_by("cluster", "synset")
-        .agg(support=(part.sum() / 10**6).round(4))
+        .agg(support=exact_sum(pl.col("share") * pl.col("confidence")).round(4))
         .sort("cluster", -pl.col("support"), "synset")
     )

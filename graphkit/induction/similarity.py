@@ -5,6 +5,11 @@ import polars as pl
 from graphkit.induction.contexts import IN_SENTENCE, keyed
 
 UNIT = 1000  # weights are whole thousandths, which add up alike in any order
+PRECISION = 10**9  # and other scores are summed as whole billionths
+
+
+def exact_sum(scores: pl.Expr) -> pl.Expr:
+    return (scores * PRECISION).round().cast(pl.Int64).sum() / PRECISION
 
 
 def weigh(counts: pl.DataFrame, pairs: int) -> pl.DataFrame:

@@ -39,7 +39,7 @@ def find_words(tokens: pl.DataFrame, senses: Senses, lang: str) -> pl.DataFrame:
     entries = senses.read("lexicon", ["word", "entry"]).unique()
     units = tokens.filter(pl.col("token") == pl.col("start"))
     if senses.side == "target":
-        units = units.filter(pl.col("pos").is_not_null())
+        units = units.filter(pl.col("pos").is_not_null(), pl.col("word").str.contains(r"\p{L}"))
         found = units.select("sentence", "pos", first="start", last="end", lemma="word")
         found = found.join(
             entries.select("entry", lemma=lemma_of("word"), pos=pl.col("word").str.tail(1)),

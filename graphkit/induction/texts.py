@@ -51,11 +51,9 @@ def directions_from(state: State, lang: str, to: str | None = None) -> list[Dire
 
 
 def known_language(state: State, name: str) -> str:
-    languages, tag = [state.inventory.lang, *state.languages], language_tag(name)
-    alike = [lang for lang in languages if base_language(lang) == base_language(tag)]
-    if tag not in languages and len(alike) != 1:
-        raise InputError(f"The workspace has no {tag}. Give --lang with one of: {', '.join(languages)}.")
-    return tag if tag in languages else alike[0]
+    """English, or the translation's language that the user means."""
+    english = state.inventory.lang
+    return english if base_language(language_tag(name)) == english else state.language(name)
 
 
 def guess_language(state: State, text: str, among: Sequence[str]) -> str:
