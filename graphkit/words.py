@@ -16,6 +16,8 @@ def fold(word: str, lang: str) -> str:
 
     Not `casefold`: a user who types *Straße* or *λόγος* in Cypher should find them spelled so.
     """
+    if word.isascii() and word.isalpha() and "I" not in word:  # most words, quickly
+        return word.lower()
     word = unicodedata.normalize("NFC", word).replace("İ", "i").replace("’", "'")
     if base_language(lang) in ("tr", "az"):
         word = word.replace("I", "ı")

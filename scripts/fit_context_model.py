@@ -7,6 +7,7 @@ sense counts and the gloss vectors leave unexplained. Run scripts/fit_tagger.py 
 """
 
 import sys
+from collections import namedtuple
 from pathlib import Path
 
 import jax
@@ -19,7 +20,7 @@ from fit_pos_tagger import read_gold
 from graphkit.corpus.tokens import Analysis, analyse
 from graphkit.inventory import load_inventory
 from graphkit.senses import vectors
-from graphkit.senses.context import WINDOW, find_contexts
+from graphkit.senses.context import WINDOW, as_vectors
 from graphkit.senses.glosses import SCALE, build_glosses
 from graphkit.senses.sense_tables import SEMCOR, hypernym_rows, ili_numbers
 
@@ -29,6 +30,8 @@ BATCH, EPOCHS, RATE, DECAY = 512, 6, 0.008, 1.0
 DROPOUT, WORD_DROPOUT = 0.5, 0.15
 SHRINK = 8  # a centroid of this many contexts goes half-way from the mean
 SLOW = 0.15  # tables for single synsets overfit, so they learn at this share of the rate
+
+Contexts = namedtuple("Contexts", "types window sentence passage")
 
 
 def instances(shared: Path, inventory, base):
@@ -45,7 +48,8 @@ def instances(shared: Path, inventory, base):
         .with_columns(right=pl.col("synset").is_in(pl.col("synsets")))
         .sort("unit", ~pl.col("right"), "rank")
     )
-    return find_contexts(tokens, rows, rows, "en", base), senses
+    text = as_vectors(tokens, "en", base)
+    return Contexts(vectors.unit(text.types), *text.contexts(rows, rows)), senses
 
 
 def centroids(contexts, senses: pl.DataFrame, size: int) -> tuple[np.ndarray, np.ndarray]:

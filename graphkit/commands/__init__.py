@@ -5,7 +5,7 @@ import sys
 
 import typer
 
-from graphkit.commands import align, corpora, induction, review, words
+from graphkit.commands import align, corpora, induction, query, review, words
 from graphkit.commands.evaluate import evaluate
 from graphkit.errors import GraphkitError
 from graphkit.progress import show_progress
@@ -30,6 +30,7 @@ for command in (
     words.show,
     words.subsumer,
     words.group,
+    query.query,
     induction.induce,
     induction.disambiguate,
     induction.select,

@@ -108,15 +108,11 @@ def _read_contexts(shard: Shard, semcor: bool, drafts: Path) -> list[tuple[np.nd
     scores = np.zeros((len(context.FEATURES), len(found.unit)), np.float32)
     ambiguous = found.units.filter(pl.col("size") > 1)
     if ambiguous.height:
-        first = ambiguous["row"].to_numpy().astype(np.int64)
-        last = first + (ambiguous["end"] - ambiguous["token"]).to_numpy()
-        tokens = read_table(shard.tokens, ["sentence", "folded", "word", "pos"])
-        contexts = context.find_contexts(tokens, first, last, shard.wordnet.lang, tables)
-        sizes = ambiguous["size"].to_numpy()
-        rows, owners = expand(ambiguous["at"].to_numpy(), sizes), np.repeat(np.arange(len(sizes)), sizes)
-        scores[:, rows] = context.context_features(
-            contexts, owners, tables.synset[found.sense[rows]], tables, semcor
-        ).T
+        text = context.as_vectors(
+            read_table(shard.tokens, ["sentence", "folded", "word", "pos"]), shard.wordnet.lang, tables
+        )
+        rows = expand(ambiguous["at"].to_numpy(), ambiguous["size"].to_numpy())
+        scores[:, rows] = context.context_features(text, ambiguous, tables, semcor)
     write_table(found.units, _draft(shard, drafts, "parquet"))
     with atomic(_draft(shard, drafts, "npz")) as scratch, scratch.open("wb") as file:
         np.savez(file, scores=scores, **{name: v for name, v in vars(found).items() if name != "units"})
@@ -169,8 +165,8 @@ def choose(semcor: bool, shard: Shard, folder: Path) -> pl.DataFrame:
     probability = softmax(np.sum(list(kinds.values()), axis=0), unit)
     best = np.maximum.reduceat(probability, found.units["at"].to_numpy())[unit]
     rows = np.flatnonzero(probability >= np.minimum(best, CONSIDERED))
-    rows = rows[np.lexsort((-probability[rows], unit[rows]))]
-    subsumers = np.full(len(unit), -1)
+    rows = rows[np.argsort(2.0 * unit[rows] - probability[rows], kind="stable")]
+    subsumers = np.full(len(unit), -1, np.int32)
     np.maximum.at(subsumers, found.row, np.load(drafts / "subsumers.npy", mmap_mode="r")[found.pair_row])
     ids, sizes = shard.wordnet.synsets["id"], found.units["size"].to_numpy()
     return found.units.select(*TOKEN, "target")[unit[rows]].with_columns(

@@ -39,7 +39,9 @@ class Glosses:
         """Subword vectors know little of a rare word, and its glosses know much. Its length stays the subwords'."""
         own = embed(forms)
         length = np.sqrt(np.einsum("ij,ij->i", own, own))[:, None]
-        return unit(own * (SPELLING / (length + 1e-6)) + self.meanings(targets)) * length
+        own *= SPELLING / (length + 1e-6)
+        own += self.meanings(targets)
+        return np.multiply(unit(own), length, out=own)
 
 
 def build_glosses(inventory: Inventory) -> Glosses:

@@ -15,7 +15,7 @@ from graphkit.parallel import map_shards
 from graphkit.progress import note
 from graphkit.tables import SHARD_SENTENCES
 from graphkit.workspace.aligning import align_language, use_given_alignment
-from graphkit.workspace.state import Corpus, Side, State
+from graphkit.workspace.state import REVISION, Corpus, Side, State
 
 THIN = 1000  # sentence pairs
 
@@ -239,6 +239,6 @@ def _tokenise(state: State) -> None:
                 size = sum(map_shards(write_tokens, jobs, f"Reading the words of {side.key}"))
                 (folder / "size").write_text(str(size))
 
-            inputs = (side.text, replace(how, inventory=None), how.inventory and how.inventory.name)
+            inputs = (REVISION, side.text, replace(how, inventory=None), how.inventory and how.inventory.name)
             folder = storage.stage(state.folder, "tokens", inputs, build)
             side.tokens, side.size = folder.name, int((folder / "size").read_text())

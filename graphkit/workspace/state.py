@@ -13,6 +13,7 @@ from graphkit.storage import atomic, shard_path, stage
 from graphkit.words import base_language
 
 FORMAT = 1
+REVISION = 1  # of the stages' code and models. Raise it when their results change, so that none is reused.
 MANIFEST = "workspace.json"
 
 
@@ -115,7 +116,7 @@ class State:
 
     def build(self, role: str, inputs: object, fill: Callable[[Path], object]) -> Path:
         """Give `role` the stage for these inputs, which `fill` writes unless it is there already."""
-        folder = stage(self.folder, role.partition(":")[0], (role, inputs), fill)
+        folder = stage(self.folder, role.partition(":")[0], (REVISION, role, inputs), fill)
         self.stages[role] = folder.name
         return folder
 
