@@ -4,16 +4,25 @@ Sentences count from 0 through the whole corpus, and tokens from 0 in their sent
 *target* is the language of the inventory (English) and *source* is its translation.
 """
 
+from collections.abc import Mapping
+from typing import Any
+
 import polars as pl
 
 SHARD_SENTENCES = 5_000
 
+
+def schema(columns: Mapping[str, Any]) -> pl.Schema:
+    """`pl.Schema`, whose own annotation refuses plain and nested types side by side."""
+    return pl.Schema(columns)
+
+
 # `sentences-N`: every sentence, with "" where there is none.
-SENTENCES = pl.Schema({"sentence": pl.UInt32, "text": pl.String})
+SENTENCES = schema({"sentence": pl.UInt32, "text": pl.String})
 
 # `given-N`, for CoNLL-U input only: its word lines. `syntax` is XPOS to DEPS, joined by tabs.
 # `lemma`, `upos` and `misc` are null where the file has `_`.
-GIVEN = pl.Schema(
+GIVEN = schema(
     {
         "sentence": pl.UInt32,
         "token": pl.UInt32,
@@ -27,10 +36,10 @@ GIVEN = pl.Schema(
 
 # `notes-N`, for CoNLL-U input only: comments, ranges and empty nodes, in the file's order.
 # Each line stands before the word numbered `token`.
-NOTES = pl.Schema({"sentence": pl.UInt32, "token": pl.UInt32, "line": pl.String})
+NOTES = schema({"sentence": pl.UInt32, "token": pl.UInt32, "line": pl.String})
 
 # `tokens-N`: the columns of GIVEN, filled in, and the *unit* that each token belongs to.
-TOKENS = pl.Schema(
+TOKENS = schema(
     {
         **GIVEN,
         "folded": pl.String,  # the form, by `words.fold`
@@ -42,7 +51,7 @@ TOKENS = pl.Schema(
 )
 
 # `alignment-N`: each pair of tokens that the aligner links, or that either direction alone would link.
-ALIGNMENT = pl.Schema(
+ALIGNMENT = schema(
     {
         "sentence": pl.UInt32,
         "target": pl.UInt32,
@@ -58,7 +67,7 @@ ALIGNMENT = pl.Schema(
 WORD = {"id": pl.String, "lang": pl.String, "lemma": pl.String, "pos": pl.String}
 EDGE = {"from": pl.String, "to": pl.String}
 GRAPH = {
-    "Synset": pl.Schema(
+    "Synset": schema(
         {
             "id": pl.String,
             "ili": pl.String,
@@ -68,9 +77,9 @@ GRAPH = {
             "ic": pl.Float64,
         }
     ),
-    "TargetWord": pl.Schema(WORD),
-    "SourceWord": pl.Schema({**WORD, "written": pl.String}),  # lemma "haus", written "Haus"
-    "Cluster": pl.Schema(
+    "TargetWord": schema(WORD),
+    "SourceWord": schema({**WORD, "written": pl.String}),  # lemma "haus", written "Haus"
+    "Cluster": schema(
         {
             "id": pl.String,
             "name": pl.String,
@@ -80,10 +89,10 @@ GRAPH = {
             "features": pl.List(pl.String),
         }
     ),
-    "IS_A": pl.Schema(EDGE),
-    "RELATED": pl.Schema({**EDGE, "type": pl.String}),
-    "HAS_SENSE": pl.Schema({**EDGE, "rank": pl.Int64, "count": pl.Int64, "key": pl.String}),
-    "ALIGNED_TO": pl.Schema(
+    "IS_A": schema(EDGE),
+    "RELATED": schema({**EDGE, "type": pl.String}),
+    "HAS_SENSE": schema({**EDGE, "rank": pl.Int64, "count": pl.Int64, "key": pl.String}),
+    "ALIGNED_TO": schema(
         {
             **EDGE,
             "corpus": pl.String,
@@ -96,7 +105,7 @@ GRAPH = {
             "sense_counts": pl.List(pl.Int64),
         }
     ),
-    "LINKED_TO": pl.Schema(
+    "LINKED_TO": schema(
         {
             **EDGE,
             "confidence": pl.Float64,
@@ -111,10 +120,19 @@ GRAPH = {
             "examples": pl.List(pl.String),  # "English sentence ||| translation"
         }
     ),
-    "HAS_CLUSTER": pl.Schema(EDGE),
-    "CONTAINS": pl.Schema({**EDGE, "count": pl.Int64, "features": pl.List(pl.String)}),
-    "MATCHES": pl.Schema({**EDGE, "support": pl.Float64}),  # from a cluster to a synset
+    "HAS_CLUSTER": schema(EDGE),
+    "CONTAINS": schema({**EDGE, "count": pl.Int64, "features": pl.List(pl.String)}),
+    "MATCHES": schema({**EDGE, "support": pl.Float64}),  # from a cluster to a synset
 }
+
+
+def gap_after() -> pl.Expr:
+    """What follows each token in its sentence: a space, or nothing."""
+    return (
+        pl.when(pl.col("misc").str.contains("SpaceAfter=No", literal=True))
+        .then(pl.lit(""))
+        .otherwise(pl.lit(" "))
+    )
 
 
 def lemma_of(word: str) -> pl.Expr:

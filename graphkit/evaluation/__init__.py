@@ -1,12 +1,14 @@
 """Scores against gold data, beside baselines. Each scorer returns one flat dictionary of percentages and counts."""
 
+from typing import SupportsFloat
+
 import numpy as np
 
 Scores = dict[str, float]
 RESAMPLES = 1000
 
 
-def percent(part: float, whole: float) -> float:
+def percent(part: SupportsFloat, whole: float) -> float:
     return round(100 * float(part) / whole, 1) if whole else 0.0
 
 

@@ -58,7 +58,7 @@ def evaluate_side(gold: Path, state: State, corpus: Corpus, side: Side) -> Score
     )
     if beyond := [n for n, i, j in possible if i >= english.get(n, 0) or j >= source.get(n, 0)]:
         raise InputError(
-            f"{gold}, line {min(beyond) + 1}: a link lies outside {side.key}'s sentence. Was it loaded with --tokenized?"
+            f"{gold}, line {min(beyond) + 1}: a link lies outside the sentence. Was {side.key} loaded --tokenized?"
         )
     diagonal = {
         (n, int((j + 0.5) * english[n] / source[n]), j)

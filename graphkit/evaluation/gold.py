@@ -13,11 +13,10 @@ from graphkit.corpus.decoding import open_bytes, open_text
 from graphkit.corpus.reading import read_text
 from graphkit.errors import InputError
 from graphkit.storage import read_table
+from graphkit.tables import schema
 
 # `answers` are synset ids or sense keys, and null on a token that is not tagged. `form` is null in a bare key.
-GOLD = pl.Schema(
-    {"sentence": pl.UInt32, "token": pl.UInt32, "form": pl.String, "answers": pl.List(pl.String)}
-)
+GOLD = schema({"sentence": pl.UInt32, "token": pl.UInt32, "form": pl.String, "answers": pl.List(pl.String)})
 Sentence = list[tuple[str, list[str] | None]]
 
 

@@ -38,9 +38,9 @@ def evaluate_senses(
     }
     scores: Scores = {
         "instances": placed.height,
-        "unknown_keys": placed["unknown"].sum(),
+        "unknown_keys": int(placed["unknown"].sum()),
         "unmatched": placed["token"].null_count(),
-    }  # type: ignore[dict-item]
+    }
     for prefix, answers in systems.items():
         judged = _judge(placed, answers)
         scores |= {prefix + name: value for name, value in _scores(judged).items()}

@@ -98,7 +98,7 @@ def _name_pairs(shard: Shard, lang: str, folder: Path) -> tuple[pl.DataFrame, pl
         shard_path(folder / shard.side, "pairs", shard.number),
     )
     linked = pl.col("linked")
-    counts = [linked, "forward", "backward", linked * (pl.col("probability") * 1000).round()]
+    counts = [linked, pl.col("forward"), pl.col("backward"), linked * (pl.col("probability") * 1000).round()]
     counts += [linked & pl.col(flag) for flag in ("whole", "name", "copy")]
     edges = found.select("source", "target", **dict(zip(COUNTS, counts, strict=True)))
     edges = edges.cast(dict.fromkeys(COUNTS, pl.Int64)).group_by("source", "target").sum()

@@ -6,6 +6,8 @@ and a phrase stands if most uses of that word for *potato* lie inside it.
 
 import polars as pl
 
+from graphkit.tables import gap_after
+
 KEYS = ["target", "lemmas", "anchor", "written", "citation", "plain"]
 SHAPES = [(0, 1), (1, 0), (0, 2), (1, 1), (2, 0)]  # content words taken in before and after
 GAP = 3  # at most two function words lie between content words
@@ -47,12 +49,7 @@ def find_phrases(pairs: pl.DataFrame, source: pl.DataFrame) -> pl.DataFrame:
 
 
 def _spell(spans: pl.DataFrame, source: pl.DataFrame) -> pl.DataFrame:
-    gap = (
-        pl.when(pl.col("misc").str.contains("SpaceAfter=No", literal=True))
-        .then(pl.lit(""))
-        .otherwise(pl.lit(" "))
-    )
-    source = source.select("token", "form", "folded", "word", "content", gap=gap)
+    source = source.select("token", "form", "folded", "word", "content", gap=gap_after())
     length = spans["high"] - spans["low"] + 1
     parts = [source[(spans["low"] + at).clip(0, max(source.height - 1, 0))] for at in range(LONGEST)]
 

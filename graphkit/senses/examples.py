@@ -3,8 +3,9 @@
 import polars as pl
 
 from graphkit.parallel import map_shards
-from graphkit.senses.shards import Shard
+from graphkit.senses.shards import Shard, Translation
 from graphkit.storage import read_table
+from graphkit.tables import gap_after
 
 LINK = ["source", "synset"]
 PER_LINK = 3
@@ -69,25 +70,28 @@ def fetch(chosen: pl.DataFrame, shards: list[Shard]) -> pl.DataFrame:
 
 
 def _fetch_shard(shard: Shard, translation: int, chosen: pl.DataFrame) -> pl.DataFrame:
-    columns = {}
-    ends = [(shard, "token", "end", "english", "english_word")]
-    for side, first, last, text, word in [
-        *ends,
-        (shard.translations[translation], "first", "last", "translation", "source_word"),
-    ]:
-        sentences = read_table(side.sentences)
-        columns[text] = sentences["text"].gather(chosen["sentence"] - sentences["sentence"][0])
-        tokens = read_table(side.tokens, ["sentence", "form", "misc"])
-        row = tokens["sentence"].search_sorted(chosen["sentence"], "left") + chosen[first]
-        length = chosen[last] - chosen[first] + 1
-        gap = pl.when(pl.col("misc").str.contains("SpaceAfter=No")).then(pl.lit("")).otherwise(pl.lit(" "))
-        pieces = (
-            pl.when(length > at).then(
-                pl.lit(tokens[(row + at).clip(0, tokens.height - 1)].select(pl.col("form") + gap).to_series())
-            )
-            for at in range(length.sort()[-1])
-        )
-        columns[word] = pl.select(pl.concat_str(pieces, ignore_nulls=True).str.strip_chars_end()).to_series()
-    return chosen.select(
-        "order", *LINK, examples=pl.struct(**{field.name: columns[field.name] for field in EXAMPLE.fields})
+    english, english_word = _quote(shard, chosen["sentence"], chosen["token"], chosen["end"])
+    text, word = _quote(shard.translations[translation], chosen["sentence"], chosen["first"], chosen["last"])
+    example = pl.struct(english=english, translation=text, english_word=english_word, source_word=word)
+    return chosen.select("order", *LINK, examples=example)
+
+
+def _quote(
+    side: Shard | Translation, numbers: pl.Series, first: pl.Series, last: pl.Series
+) -> tuple[pl.Series, pl.Series]:
+    """These sentences, and the tokens from `first` to `last` as each spells them."""
+    sentences, tokens = read_table(side.sentences), read_table(side.tokens, ["sentence", "form", "misc"])
+    rows = (tokens["sentence"].search_sorted(numbers, "left") + first).to_frame("row")
+    spans = (
+        rows.with_row_index()
+        .with_columns(row=pl.int_ranges("row", pl.col("row") + (last - first + 1)))
+        .explode("row")
     )
+    words = (
+        spans.hstack(tokens[spans["row"]])
+        .group_by("index", maintain_order=True)
+        .agg(word=pl.col("form") + gap_after())
+    )
+    return sentences["text"].gather(numbers - sentences["sentence"][0]), words["word"].list.join(
+        ""
+    ).str.strip_chars_end()

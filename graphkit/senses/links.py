@@ -10,10 +10,10 @@ from graphkit.senses import link_model
 from graphkit.senses.examples import EXAMPLE, LINK
 from graphkit.senses.tagging import KINDS
 from graphkit.storage import read_table, write_table
-from graphkit.tables import GRAPH, lemma_of, word_nodes
+from graphkit.tables import GRAPH, lemma_of, schema, word_nodes
 
 # Sorted by language, then the most confident first.
-LINKS = pl.Schema(
+LINKS = schema(
     {
         "lang": pl.String,
         "source": pl.String,  # a word id

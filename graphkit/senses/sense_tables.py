@@ -59,7 +59,8 @@ def _write(inventory: Inventory, folder: Path) -> None:
     )
     arrays = vars(base) | _from_semcor(inventory, base.glosses / np.float32(SCALE))
     arrays["features"] = features.select(FEATURES).cast(pl.Float32).to_numpy(order="c")
-    storage.write_table(arrays.pop("words"), folder / "words.parquet")
+    del arrays["words"]
+    storage.write_table(base.words, folder / "words.parquet")
     for name, array in arrays.items():
         np.save(folder / f"{name}.npy", array)
 

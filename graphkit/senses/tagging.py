@@ -11,9 +11,10 @@ from graphkit.parallel import map_shards
 from graphkit.senses import examples
 from graphkit.senses.shards import TOKEN, Shard
 from graphkit.storage import shard_path, write_table
+from graphkit.tables import schema
 
 # `tags-N`, for each side.
-TAGS = pl.Schema(
+TAGS = schema(
     {
         "sentence": pl.UInt32,
         "first": pl.UInt32,
