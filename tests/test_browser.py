@@ -15,6 +15,7 @@ from neo4j_fixtures import unavailable
 from graphkit.graph.queries import FOLDER, cypher
 
 QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync", "--disable-quic"]
+SOURCE, TARGET, SYNSET = "#F5B04C", "#8FCBF2", "#B5E3CD"
 PLACES = {
     "geological": (720, 190),
     "slope": (340, 190),
@@ -90,13 +91,14 @@ def test_the_summary_leads_to_a_picture(cli, example, neo4j_server, neo4j_uri, p
     page.get_by_test_id("connect").click()
     page.get_by_text("You are connected").wait_for()
     enter(page, ":style " + (FOLDER / "browser" / "style.grass").read_text(encoding="utf-8"))
-    assert len(set(draw(page, query).values())) == 3
+    draw(page, query)
+    assert all(page.locator(f"g.node circle[fill='{colour}']").count() for colour in (SOURCE, TARGET, SYNSET))
 
     enter(page, ":param {word: 'rive', lang: 'fr'}")
     page.get_by_text("Successfully set your parameters").wait_for()
     drawn = draw(page, cypher("browser/subsumers"))
-    assert drawn["rive"] == "#F5B04C" and drawn["bank"] == drawn["shore"] == "#8FCBF2"
-    assert drawn["bank.n.01"] == drawn["slope.n.01"] == "#B5E3CD"
+    assert drawn["rive"] == SOURCE and drawn["bank"] == drawn["shore"] == TARGET
+    assert drawn["bank.n.01"] == drawn["slope.n.01"] == SYNSET
     assert any(caption.startswith("geological") for caption in drawn)
     if folder := os.environ.get("GRAPHKIT_SCREENSHOTS"):
         screenshot(page, Path(folder, "browser-rive.png"))

@@ -80,7 +80,7 @@ def oracle_neighbours():
                     "synonym": one == two,
                     "hypernym": two in parents(one),
                     "hyponym": one in parents(two),
-                    "similar": two in one.similar_tos(),
+                    "similar": two in one.similar_tos() + one.verb_groups(),
                 }
                 rows |= {(word, other, identify(one), relation) for relation in holds if holds[relation]}
     return sorted(rows)
