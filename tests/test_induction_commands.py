@@ -73,6 +73,16 @@ def test_the_order_of_induce_and_tag_does_not_matter(induced, example, tmp_path)
     ).read_bytes()
 
 
+def test_neo4j_gives_the_same_clusters(induced, neo4j_uri, tmp_path):
+    questions = [("clusters", {"word": "bank"}), ("unmatched_clusters", {}), ("merged_senses", {})]
+    with (
+        Workspace(induced) as embedded,
+        Workspace(shutil.copytree(induced, tmp_path / "copy"), neo4j=neo4j_uri) as served,
+    ):
+        for question in questions:
+            assert served.rows(*question) == embedded.rows(*question) != []
+
+
 def test_show_lists_clusters_with_their_synsets(cli, induced):
     senses = cli("show", "bank", "-w", induced).out.partition("Induced senses:")[2]
     assert senses.index("fr {banque}") < senses.index("fr {rive}") < senses.index(SLOPE)
@@ -180,7 +190,7 @@ def test_select_into_english(cli, induced):
         (["select", RIVER, "la ___", "--word", "money"], "which are: canoe"),
         (["select", "the tuba", "le ___", "--word", "tuba"], "no fr translation of 'tuba'"),
         (["select", "of the", "un ___"], "any word"),
-        (["select", RIVER, "la ___", "--to", "de"], "Nothing is loaded in de"),
+        (["select", RIVER, "la ___", "--to", "de"], "languages: en, fr"),
         (["select", RIVER, "la ___", "--lang", "en", "--to", "en"], "No senses lead from en to en"),
         (["select", RIVER, "la ___", "--rule", "best"], "evidence, paper"),
         (["disambiguate", "missing.en"], "missing.en"),

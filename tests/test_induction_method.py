@@ -272,9 +272,9 @@ def test_support_is_the_mean_confidence_over_a_clusters_tokens():
     links = pl.DataFrame(
         [
             ("rive", "slope", 0.8, ""),
-            ("berge", "slope", 0.1, "accepted"),
+            ("berge", "slope", 0.05, "accepted"),
             ("rive", "firm", 0.9, "rejected"),
-            ("berge", "firm", 0.1, ""),
+            ("berge", "firm", 0.05, ""),
             ("rive", "shore", 0.9, ""),  # no sense of *bank*
         ],
         ["source", "synset", "confidence", "review"],

@@ -75,7 +75,7 @@ def evidence(
             _matrix(*seen["feature", "count"]),
             _matrix(rivals["row"], *_range(context["instance"], rivals["instance"])),
             features,
-            totals / max(lexicon["uses"].sum(), 1),
+            totals / max(int(lexicon["uses"].sum()), 1),
         )
         pairs = _matrix(
             *_range(seen["pair"], lexicon["pair"]), *_range(rivals["pair"], lexicon["pair"]), lexicon["uses"]

@@ -5,7 +5,7 @@ import polars as pl
 from graphkit.induction.similarity import exact_sum
 
 SUPPORTED = pl.Schema({"pair": pl.UInt32, "synset": pl.String, "confidence": pl.Float64})
-LEAST_CONFIDENCE = 0.2  # of a link that supports a synset
+LEAST_CONFIDENCE = 0.1  # of a link that supports a synset
 
 
 def supported_synsets(pairs: pl.DataFrame, links: pl.DataFrame, senses: pl.DataFrame) -> pl.DataFrame:

@@ -37,6 +37,11 @@ def select(
 ) -> pl.DataFrame:
     """word, translation, score, count, and whether each equivalent is in the chosen `sense`; the best first."""
     check_rule(rule)
+    sentence, translation = cleaned(
+        pl.Series([t.encode(errors="replace").decode() for t in (sentence, translation)])
+    )
+    if not sentence:
+        raise InputError("The sentence is empty. Give a sentence, and then its translation with a blank.")
     filled, blanks = BLANK.subn(f"{FILLER} ", translation)
     if blanks != 1:
         raise InputError(f"The translation has {blanks} blanks. Mark the one word to be filled in with ___.")
@@ -89,10 +94,7 @@ def _direction(state: State, sentence: str, translation: str, lang: str | None, 
 
 
 def _tokens(state: State, text: str, direction: Direction) -> pl.DataFrame:
-    line = cleaned(pl.Series([text.encode(errors="replace").decode()]))
-    if not line.item():
-        raise InputError("The sentence is empty. Give a sentence, and then its translation with a blank.")
-    sentences = pl.DataFrame({"sentence": [0], "text": line}, SENTENCES)
+    sentences = pl.DataFrame({"sentence": [0], "text": [text]}, SENTENCES)
     return tokens_of(sentences, analysis_of(state, direction.lang), direction.senses)
 
 

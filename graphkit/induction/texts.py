@@ -53,7 +53,13 @@ def directions_from(state: State, lang: str, to: str | None = None) -> list[Dire
 def known_language(state: State, name: str) -> str:
     """English, or the translation's language that the user means."""
     english = state.inventory.lang
-    return english if base_language(language_tag(name)) == english else state.language(name)
+    if base_language(language_tag(name)) == english:
+        return english
+    try:
+        return state.language(name)
+    except InputError as error:
+        choices = ", ".join([english, *state.languages])
+        raise InputError(f"{name} is not one of the workspace's languages: {choices}.") from error
 
 
 def guess_language(state: State, text: str, among: Sequence[str]) -> str:
