@@ -200,3 +200,20 @@ def test_a_huge_target_set_is_trimmed():
         {"source": "s", "target": [f"w{n}" for n in range(5000)], "count": [5000] * 20 + [1] * 4980}
     )
     assert meanings.trimmed(sets).height == meanings.LARGEST_SET
+
+
+def test_names_in_another_script_are_not_linked_by_coincidence(tmp_path):
+    names = {"Mike": "マイク", "George": "ジョージ", "Paris": "パリ", "S": "S"}
+    pairs = [(f"We saw {name} .", f"、 、 {written} 。") for name, written in names.items()] * 3
+    (tmp_path / "links").write_text("2-2\n" * len(pairs))
+    with load_pairs(tmp_path, pairs, "ja", alignments=[tmp_path / "links"]) as workspace:
+        assert workspace.links()["lemma"].to_list() == ["パリ"]
+
+
+def test_a_rejection_does_not_promote_the_next_sense(workspace):
+    with workspace.review() as review:
+        review.reject("rive", SHORE)
+    workspace.tag()
+    promoted = workspace.links().filter(pl.col("via").list.contains("shore"), lemma="rive", review="")
+    assert promoted.height
+    assert not promoted["publish"].any()

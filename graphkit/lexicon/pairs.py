@@ -22,7 +22,7 @@ PAIRS = pl.Schema(
         "forward": pl.Boolean,
         "backward": pl.Boolean,
         "whole": pl.Boolean,  # neither word is also linked to another content word, as a compound would be
-        "name": pl.Boolean,  # the English word is used as a name
+        "name": pl.Boolean,  # both are used as names
         "copy": pl.Boolean,  # both are spelled alike
     }
 )
@@ -97,7 +97,9 @@ def content_pairs(
     wordnet = open_inventory(inventory)
     name = pl.col("upos") == "PROPN"
     units = (
-        target.filter(pl.col("pos").is_not_null())
+        target.filter(
+            pl.col("pos").is_not_null(), pl.col("word").str.len_chars() > 1
+        )  # a lone letter is a label
         .join(entries(wordnet), on=["word", "pos"], how="left")
         .filter(pl.col("count").is_not_null() | ~name & pl.col("word").str.contains(r"^\p{L}[\p{L} '-]*$"))
         .select(
@@ -135,7 +137,7 @@ def content_pairs(
             linked=pl.col("linked") & at.is_first_distinct() & here.is_first_distinct(),
             last="first",
             # At the start of a sentence the tagger misses names, but the translator keeps them as they are.
-            name=pl.col("name")
+            name=(pl.col("name") & ~pl.col("form").str.contains(r"^\p{Ll}"))
             | (pl.col("spelled") == pl.col("form")) & pl.col("form").str.contains(r"^\p{Lu}"),
             copy=pl.col("english") == pl.col("folded"),
             written=pl.when(pl.col("word") == pl.col("folded"))

@@ -162,9 +162,13 @@ def choose(semcor: bool, shard: Shard, folder: Path) -> pl.DataFrame:
         kind: np.sum([model[name] * features[name] for name in names], axis=0)
         for kind, names in KINDS.items()
     }
-    probability = softmax(np.sum(list(kinds.values()), axis=0), unit)
+    scores = np.sum(list(kinds.values()), axis=0)
+    probability = mass = softmax(scores, unit)
+    if features["rejected"].any():
+        # A rejection moves the tag to the next sense, but is no reason to believe in that sense's link.
+        mass = softmax(scores - model["rejected"] * features["rejected"], unit)
     best = np.maximum.reduceat(probability, found.units["at"].to_numpy())[unit]
-    rows = np.flatnonzero(probability >= np.minimum(best, CONSIDERED))
+    rows = np.flatnonzero((probability == best) | (mass >= CONSIDERED))
     rows = rows[np.argsort(2.0 * unit[rows] - probability[rows], kind="stable")]
     subsumers = np.full(len(unit), -1, np.int32)
     np.maximum.at(subsumers, found.row, np.load(drafts / "subsumers.npy", mmap_mode="r")[found.pair_row])
@@ -173,7 +177,7 @@ def choose(semcor: bool, shard: Shard, folder: Path) -> pl.DataFrame:
         synset=ids.gather(sense_tables.sense_tables(shard.inventory).synset[found.sense[rows]]),
         # Sometimes no sense of the word is right, as when it is part of an idiom.
         confidence=probability[rows] * model["ceiling"],
-        mass=probability[rows],
+        mass=mass[rows],
         kept=probability[rows] >= KEPT,
         subsumer=ids.gather(pl.Series(subsumers[rows]).replace(-1, None)),
         # What each kind gave this sense, above what it gave the word's senses on average.

@@ -112,17 +112,27 @@ def _tag_shard(
 
 
 def without_stray_names(tagged: pl.DataFrame, inventory: Inventory) -> pl.DataFrame:
-    """Drop names that were only copied: *Bush* is no word for a shrub, nor *Smith* for any one Smith.
+    """Drop names whose sense is a coincidence: *Bush* is no shrub, *Mike* no microphone, *George* not any one king.
 
-    Places, and other names that the inventory itself writes with a capital, stay.
+    Places stay, and so do common nouns that only have a capital: *Committee*, *Comité*.
     """
-    names = tagged.filter("name", "copy").select("synset", word="target").unique()
-    proper = (
-        inventory.senses.join(names, on=["word", "synset"])
-        .filter(pl.col("written") != pl.col("lemma"))
-        .join(inventory.synsets.select("lexname", synset="id"), on="synset")
-        .filter(pl.col("lexname") != "noun.person")
-        .select("synset", target="word", proper=pl.lit(True))
+    names = tagged.filter("name").select("synset", word="target").unique()
+    people = inventory.relations.filter(type="instance_hypernym").join(
+        names, left_on="from", right_on="synset", how="semi"
     )
-    stray = pl.col("name") & pl.col("copy") & pl.col("proper").is_null()
-    return tagged.join(proper, on=["target", "synset"], how="left").filter(~stray).drop("proper")
+    senses = (
+        inventory.senses.join(names, on=["word", "synset"], how="semi")
+        .join(inventory.synsets.select("lexname", synset="id"), on="synset")
+        .select(
+            "synset",
+            target="word",
+            single=~pl.col("lemma").str.contains(" "),
+            proper=pl.col("written") != pl.col("lemma"),
+            someone=(pl.col("lexname") == "noun.person") & pl.col("synset").is_in(people["from"].implode()),
+            rare=pl.col("count") < 2,
+        )
+    )
+    single, copy = pl.col("single"), pl.col("copy")
+    stray = pl.when("proper").then(pl.col("someone") & single).otherwise(copy | pl.col("rare") & single)
+    joined = tagged.join(senses, on=["target", "synset"], how="left")
+    return joined.filter(~(pl.col("name") & stray)).select(tagged.columns)

@@ -149,12 +149,11 @@ class Session:
 
 
 def graph_tables(state: State) -> dict[str, list[Path]]:
-    """Each stage gives the graph the files that are named after its tables."""
-    lexicons = [state.folder / name for name in state.lexicons]
-    others = [state.stage(role) for role in ("links", "clusters", "matches") if role in state.stages]
+    """Each stage gives the graph the files that are named after its tables. The first spelling of a word wins."""
+    roles = ("links", *(f"lexicon:{lang}" for lang in state.languages), "clusters", "matches")
+    folders = [state.stage(role) for role in roles if role in state.stages]
     tables = {
-        name: [p for folder in lexicons + others if (p := folder / f"{name}.parquet").exists()]
-        for name in TABLES
+        name: [p for folder in folders if (p := folder / f"{name}.parquet").exists()] for name in TABLES
     }
     if state.tags_are_current:
         tables["ALIGNED_TO"] = [state.stage("tags") / "ALIGNED_TO.parquet"]
