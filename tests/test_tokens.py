@@ -54,6 +54,14 @@ def test_parts_of_speech_and_lemmas_follow_the_context():
     assert found["word", "pos"].rows()[:4] == [("leave", "v"), ("leaf", "n"), ("see", "v"), ("goose", "n")]
 
 
+def test_auxiliaries_have_lemmas_but_no_senses():
+    assert tokens("They had been sleeping.")["lemma", "pos"].rows()[1:4] == [
+        ("have", None),
+        ("be", None),
+        ("sleep", "v"),
+    ]
+
+
 def test_multiword_entries_are_one_unit():
     found = tokens("The primary elections took place today.")
     assert (

@@ -109,10 +109,11 @@ def _target_words(tokens: pl.DataFrame, inventory: Inventory, multiwords: bool) 
         tokens = tokens.with_columns(upos=pl.coalesce("upos", guess))
 
     # The given lemma, else the form's own; else, as taggers err, another part of speech. A name stays a name.
+    auxiliary = pl.col("upos") == "AUX"  # it has a verb's lemma, but no sense
     listed, derived = pl.col("count").is_not_null(), pl.col("derived").is_not_null()
     moved = ~listed & ~derived & pl.col("other").is_not_null() & pl.col("upos").is_in(["NOUN", "VERB", "ADJ"])
     tokens = (
-        tokens.with_columns(pos=_pos())
+        tokens.with_columns(pos=pl.when(auxiliary).then(pl.lit("v")).otherwise(_pos()))
         .join(entries(inventory), on=["word", "pos"], how="left", maintain_order="left")
         .join(
             known.select("folded", "pos", derived="word"),
@@ -126,7 +127,7 @@ def _target_words(tokens: pl.DataFrame, inventory: Inventory, multiwords: bool) 
             .when(moved)
             .then("other")
             .otherwise(pl.coalesce("derived", "word", "folded")),
-            pos=pl.when(moved).then("other_pos").otherwise("pos"),
+            pos=pl.when(moved).then("other_pos").when(~auxiliary).then("pos"),
         )
     )
     name = (pl.col("upos") == "PROPN") & (pl.col("word") == pl.col("folded"))
