@@ -85,7 +85,14 @@ class Server:
         conf.mkdir(parents=True, exist_ok=True)
         (conf / "neo4j.conf").write_text("".join(f"{key}={value}\n" for key, value in settings.items()))
         heap = SETTINGS["server.memory.heap.max_size"]
-        command = [java(), "-cp", str(jars(self.version) / "*"), f"-Xms{heap}", f"-Xmx{heap}", *self.java_options]
+        command = [
+            java(),
+            "-cp",
+            str(jars(self.version) / "*"),
+            f"-Xms{heap}",
+            f"-Xmx{heap}",
+            *self.java_options,
+        ]
         if not has_data(self.home):
             self._set_password(command)
         main = f"org.neo4j.server.{'Neo4jCommunity' if later else 'CommunityEntryPoint'}"
