@@ -2,7 +2,6 @@
 
 import sys
 from json import dumps
-import sys
 from typing import Annotated
 
 from typer import Argument, Option
