@@ -5,12 +5,14 @@ import json
 import os
 import random
 import re
+import runpy
 import subprocess
 import sys
 import tempfile
 import time
 import zlib
 from collections import Counter
+from contextlib import contextmanager
 from pathlib import Path
 
 
@@ -36,6 +38,19 @@ def python(*arguments, output=subprocess.DEVNULL):
 
 def graphkit(*arguments, output=subprocess.DEVNULL):
     return python("-m", "graphkit", *arguments, output=output)
+
+
+@contextmanager
+def new_server():
+    """A Neo4j server with a 512 MB heap, and a scratch folder. It needs Java and Maven."""
+    Server = runpy.run_path(str(Path(__file__).parents[1] / "scripts" / "neo4j_server.py"))["Server"]
+    with tempfile.TemporaryDirectory() as folder:
+        server = Server(Path(folder, "server"), os.environ["NEO4J_PASSWORD"])
+        try:
+            server.start()
+            yield server.uri, Path(folder)
+        finally:
+            server.stop(kill=True)
 
 
 def outputs(workspace: Path):

@@ -8,37 +8,22 @@ run:  `graphkit run` on `news`, on each store in turn, with WordNet already ther
 
 import argparse
 import os
-import runpy
 import secrets
 import statistics
-import subprocess
-import sys
-import tempfile
 import time
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable
 from pathlib import Path
 
 import neo4j
 import polars as pl
+from common import graphkit, new_server, outputs
 
+from graphkit import Workspace
 from graphkit.graph import open_store
 from graphkit.graph.schema import INVENTORY_TABLES, TABLES
 from graphkit.inventory import load_inventory
 
-Server = runpy.run_path(str(Path(__file__).parents[1] / "scripts" / "neo4j_server.py"))["Server"]
 ROUNDS = 3
-
-
-@contextmanager
-def new_server() -> Iterator[tuple[str, Path]]:
-    with tempfile.TemporaryDirectory() as folder:
-        server = Server(Path(folder, "server"), os.environ["NEO4J_PASSWORD"])
-        try:
-            server.start()
-            yield server.uri, Path(folder)
-        finally:
-            server.stop(kill=True)
 
 
 def seconds(work: Callable[..., object], *arguments: object) -> float:
@@ -79,13 +64,14 @@ def first_load() -> None:
     print(f"First load: MERGE {times[0]:.1f} s, graphkit {times[1]:.1f} s, ratio {times[1] / times[0]:.2f}")
 
 
-def graphkit(*arguments: object) -> str:
-    command = [sys.executable, Path(__file__).parents[1] / "cli.py", *arguments]
-    return subprocess.run(list(map(str, command)), check=True, capture_output=True, text=True).stdout
+def counts(folder: Path) -> list[dict]:
+    with Workspace(folder) as workspace:
+        return workspace.rows(
+            "MATCH ()-[x]->() WITH count(x) AS edges MATCH (x) RETURN edges, count(x) AS nodes"
+        )
 
 
 def run_on_both(news: Path) -> None:
-    counts = "MATCH ()-[x]->() WITH count(x) AS edges MATCH (x) RETURN edges, count(x) AS nodes"
     with new_server() as (uri, folder):
         load_by_graphkit(uri, folder)
         graphkit("subsumer", "bank", "shore", "-w", folder / "none")  # builds the embedded store's template
@@ -97,12 +83,11 @@ def run_on_both(news: Path) -> None:
                 here, there = (folder / f"{kind}-{len(files)}-{number}" for kind in ("embedded", "neo4j"))
                 embedded = seconds(graphkit, "run", *files, "-w", here)
                 rounds.append((embedded, seconds(graphkit, "run", *files, "-w", there, "--neo4j", uri)))
-                outputs = [{f.name: f.read_bytes() for f in (w / "out").glob("*.*.*")} for w in (here, there)]
-                assert outputs[0] and outputs[0] == outputs[1], "the stores' tags or links differ"
+                assert outputs(here) and outputs(here) == outputs(there), "the stores' tags or links differ"
                 if number == 0:
-                    before = graphkit("query", counts, "-w", there)
+                    before = counts(there)
                     graphkit("run", *files, "-w", there)
-                    assert graphkit("query", counts, "-w", there) == before, "loading twice changed a count"
+                    assert counts(there) == before, "loading twice changed a count"
                 graphkit("unload", "--all", "-w", there)
             embedded, server = map(statistics.median, zip(*rounds, strict=True))
             ratios = ", ".join(f"{two / one:.2f}" for one, two in rounds)

@@ -9,6 +9,7 @@ from graphkit import lookup
 from graphkit.errors import InputError
 from graphkit.graph import run_saved, saved_queries
 from graphkit.induction import MIN_COUNT, RULES
+from graphkit.parallel import meanwhile
 from graphkit.workspace.session import Session
 from graphkit.workspace.state import Settings, State
 
@@ -73,7 +74,8 @@ class Workspace:
         """Take a corpus out, or all of them, with everything that was learned from it. Decisions stay."""
         from graphkit.workspace import loading
 
-        self.session.loaded()
+        if "inventory" not in self.session.state().stages:
+            self.session.loaded()
         with self.session.changing() as state:
             tagged = "tags" in state.stages
             loading.unload(state, name)
@@ -154,13 +156,15 @@ class Workspace:
 
     def export(self, formats: str | Sequence[str] = ()) -> list[Path]:
         """Write the results into `out/`, tagging first if the corpora have changed. Returns the files."""
-        from graphkit.export import export
+        from graphkit.export import check_formats, export
 
+        formats = [formats] if isinstance(formats, str) else formats
+        check_formats(formats)
         self.session.loaded()
         with self.session.changing() as state:
             self._update_links(state)
-            self.session.commit(state)
-            files = export(state, [formats] if isinstance(formats, str) else formats)
+            with meanwhile(lambda: self.session.commit(state)) as committed:
+                files = export(state, formats, ready=committed)
             state.outputs = sorted({*state.outputs, *(file.name for file in files)})
             state.exported = state.stages["links"]
             return files

@@ -1,30 +1,39 @@
 """The reduce step that most stages share."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 
 import polars as pl
 
+WAITING = 500_000  # rows that may wait before they are merged
 
-class Tally:
-    """Sum tables by key as they arrive, holding little more than the result.
 
-    The other columns should be whole numbers: unlike floats, they add up alike in any order.
-    """
+class Reducer:
+    """Merge tables as they arrive, holding little more than the result."""
 
-    def __init__(self, *keys: str) -> None:
-        self.keys = keys
+    def __init__(self, merge: Callable[[pl.DataFrame], pl.DataFrame]) -> None:
+        self.merge = merge
         self.parts: list[pl.DataFrame] = []
 
     def add(self, table: pl.DataFrame) -> None:
         self.parts.append(table)
-        if sum(part.height for part in self.parts[1:]) > max(self.parts[0].height // 2, 500_000):
-            self.parts = [self._merged()]
+        if sum(part.height for part in self.parts[1:]) > max(self.parts[0].height // 2, WAITING):
+            self.parts = [self.merge(pl.concat(self.parts)).select(table.columns)]
 
     def total(self) -> pl.DataFrame:
-        return self._merged().sort(self.keys)
+        """The result. The reducer lets go of it."""
+        parts, self.parts = self.parts, []
+        return self.merge(pl.concat(parts))
 
-    def _merged(self) -> pl.DataFrame:
-        return pl.concat(self.parts).group_by(self.keys).sum()
+
+class Tally(Reducer):
+    """Sums by key. The other columns should be whole numbers: unlike floats, they add up alike in any order."""
+
+    def __init__(self, *keys: str) -> None:
+        super().__init__(lambda table: table.group_by(keys).sum())
+        self.keys = keys
+
+    def total(self) -> pl.DataFrame:
+        return super().total().sort(self.keys)
 
 
 def tally(tables: Iterable[pl.DataFrame], keys: Sequence[str]) -> pl.DataFrame:

@@ -63,6 +63,13 @@ def each_shard(function: Callable[..., object], jobs: Iterable[tuple], descripti
     deque(map_shards(function, jobs, description), maxlen=0)
 
 
+@contextmanager
+def meanwhile(function: Callable[[], T]) -> Iterator[Callable[[], T]]:
+    """Run a step that uses one core, such as a graph query, beside the block. Gives a way to wait for its result."""
+    with ThreadPoolExecutor(1) as pool:
+        yield pool.submit(function).result
+
+
 def _results(function: Callable[..., T], jobs: list[tuple]) -> Iterator[T]:
     width = workers()
     with ExitStack() as stack:

@@ -1,6 +1,7 @@
 """Progress bars and notes on standard error. Silent until the command line, or a caller, turns them on."""
 
 import sys
+import threading
 from collections.abc import Iterable, Iterator
 from typing import TypeVar
 
@@ -22,6 +23,8 @@ def note(message: str) -> None:
 
 def track(steps: Iterable[T], description: str, total: int | None = None) -> Iterator[T]:
     """Yield `steps` under a bar. Logs get one plain line instead, and no description shows nothing."""
+    if threading.current_thread() is not threading.main_thread():  # two bars would overwrite each other
+        description = ""
     if description and _shown and sys.stderr.isatty():
         from rich import console, markup, progress
 

@@ -23,7 +23,9 @@ def plot_calibration(sets: dict[str, pl.DataFrame], title: str, path: Path) -> N
     axes.plot([0, 1], [0, 1], color="lightgrey")
     for label, answers in sets.items():
         bins = _bins(answers).filter(pl.col("len") >= 20)
-        axes.plot(bins["confidence"], bins["right"], "o-", label=f"{label} ({calibration_error(answers):.3f})")
+        axes.plot(
+            bins["confidence"], bins["right"], "o-", label=f"{label} ({calibration_error(answers):.3f})"
+        )
     axes.set(title=title, xlabel="Confidence", ylabel="Share right", xlim=(0, 1), ylim=(0, 1))
     axes.legend(title="Data (expected calibration error)", fontsize=8, title_fontsize=8, loc="upper left")
     axes.figure.savefig(path, dpi=100)

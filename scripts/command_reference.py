@@ -38,7 +38,11 @@ def table(parameters) -> list[str]:
     def row(parameter) -> str:
         shown = isinstance(parameter.default, str | int | float) and parameter.default not in (False, "")
         meaning = (parameter.help or "") + f" Default: {str(parameter.default).lower()}." * shown
-        return "| " + " | ".join(cell.replace("|", "\\|") for cell in (f"`{spelled(parameter)}`", meaning)) + " |"
+        return (
+            "| "
+            + " | ".join(cell.replace("|", "\\|") for cell in (f"`{spelled(parameter)}`", meaning))
+            + " |"
+        )
 
     return ["| Option | Meaning |", "|---|---|", *map(row, parameters), ""] if parameters else []
 
@@ -50,7 +54,10 @@ def reference() -> str:
         text, _, example = command.help.partition("Example: ")
         lines += [f"## {name}", "", text.strip(), "", f"    {' '.join(example.split())}", ""]
         lines += table([p for p in command.params if p.name not in COMMON])
-        lines += ["Also: " + ", ".join(f"`{p.opts[0]}`" for p in command.params if p.name in COMMON) + ".", ""]
+        lines += [
+            "Also: " + ", ".join(f"`{p.opts[0]}`" for p in command.params if p.name in COMMON) + ".",
+            "",
+        ]
     return "\n".join(lines)
 
 

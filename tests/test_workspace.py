@@ -9,7 +9,7 @@ import sys
 
 import pytest
 
-from graphkit import InputError, Workspace, WorkspaceError
+from graphkit import InputError, Workspace, WorkspaceError, counting
 from graphkit.workspace import locking, session
 
 
@@ -190,3 +190,19 @@ def test_align_prints_pharaoh_links(cli, example):
     lines = cli("align", *reversed(example)).out.split("\n")
     assert len(lines) == 225
     assert "4-7" in lines[0].split()  # bank, rive
+
+
+def test_counts_that_are_merged_early_give_the_same_output(example, tmp_path, monkeypatch):
+    files = [tmp_path / file.name for file in example]
+    for file, whole in zip(files, example, strict=True):  # three shards, mostly of empty lines
+        file.write_text(whole.read_text("utf-8").replace("\n", "\n" * 50), "utf-8")
+    found = []
+    for waiting in (counting.WAITING, 0):
+        monkeypatch.setattr(counting, "WAITING", waiting)
+        with Workspace(tmp_path / str(waiting)) as workspace:
+            workspace.load(*files)
+            workspace.induce()
+            workspace.export()
+        found.append(outputs(workspace.path))
+    assert found[0] == found[1]
+    assert found[0]["shore.fr.conllu"].count(b"# sent_id") == 224 * 50

@@ -1,5 +1,7 @@
 """The command line. Each command parses, calls the API and prints; it imports the API only when it runs."""
 
+import atexit
+import gc
 import os
 import sys
 
@@ -42,6 +44,7 @@ app.add_typer(evaluate, name="evaluate")
 
 
 def main() -> None:
+    atexit.register(gc.freeze)  # or Python spends half a second collecting the libraries on its way out
     show_progress()
     for stream in (sys.stdout, sys.stderr):
         stream.reconfigure(encoding="utf-8", errors="replace")  # type: ignore[union-attr]

@@ -96,7 +96,7 @@ def _print_link(link: dict[str, Any], limit: int | None) -> None:
     )
     print(f"       {as_text(link['gloss'])}")
     if link["via"]:
-        under = f", under {as_text(link['subsumer_name'])}" if link.get("subsumer_name") else ""
+        under = f", under {as_text(link['subsumer_name'])}" if link["subsumer_name"] else ""
         print(
             f"       tagged {link['count']} time{'s' * (link['count'] != 1)} through {as_text(link['via'])}{under}"
         )

@@ -1,6 +1,7 @@
 """Write a workspace's results into its `out/` folder."""
 
 from collections.abc import Callable, Iterator, Sequence
+from contextlib import ExitStack
 from functools import partial
 from pathlib import Path
 from shutil import copyfile
@@ -109,13 +110,14 @@ def check_formats(formats: Sequence[str]) -> None:
         raise InputError(f"There is no format {unknown[0]!r}. Choose from: {', '.join(FORMATS)}, all.")
 
 
-def export(state: State, formats: Sequence[str] = ()) -> list[Path]:
-    check_formats(formats)
+def export(state: State, formats: Sequence[str], ready: Callable[[], object] = lambda: None) -> list[Path]:
+    """The files take their names together, once all are written and `ready` has returned."""
     written = []
     usual = [kind for kind in FORMATS if kind not in ON_REQUEST]
-    for kind in FORMATS if "all" in formats else dict.fromkeys(formats or usual):
-        for name, write in FORMATS[kind](state):
-            with atomic(state.root / "out" / name) as scratch:
-                write(scratch)
-            written.append(state.root / "out" / name)
+    with ExitStack() as pending:
+        for kind in FORMATS if "all" in formats else dict.fromkeys(formats or usual):
+            for name, write in FORMATS[kind](state):
+                written.append(state.root / "out" / name)
+                write(pending.enter_context(atomic(written[-1])))
+        ready()
     return written

@@ -95,7 +95,8 @@ class EmbeddedStore(Store):
         if not discard_additions and (additions := self.additions()):
             raise would_drop(additions)
         self.close()
-        storage.remove(self.folder)
+        for path in (self.folder / "state.json", self.file, log_of(self.file), self.backup):
+            storage.remove(path)
 
     def close(self) -> None:
         if self._open:

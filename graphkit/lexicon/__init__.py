@@ -62,12 +62,10 @@ def build_lexicon(shards: list[Shard], lang: str, inventory: Path, folder: Path)
     remove(folder / "drafts")
 
 
-def _read(shard: Shard) -> tuple[pl.DataFrame, pl.DataFrame, pl.DataFrame]:
-    return read_table(shard.target), read_table(shard.source), read_table(shard.alignment)
-
-
 def _count_usage(shard: Shard) -> pl.DataFrame:
-    return pairs.count_usage(*_read(shard))
+    target = read_table(shard.target, ["sentence", "token", "word", "pos"])
+    source = read_table(shard.source, ["sentence", "token", "folded", "word"])
+    return pairs.count_usage(target, source, read_table(shard.alignment))
 
 
 def _draft(shard: Shard, table: str, folder: Path) -> Path:
@@ -75,7 +73,7 @@ def _draft(shard: Shard, table: str, folder: Path) -> Path:
 
 
 def _find_pairs(shard: Shard, inventory: Path, folder: Path) -> tuple[pl.DataFrame, pl.DataFrame]:
-    target, source, alignment = _read(shard)
+    target, source, alignment = map(read_table, (shard.target, shard.source, shard.alignment))
     source = pairs.mark_content(source, read_table(folder / "function_words.parquet"))
     found = pairs.content_pairs(target, source, alignment, inventory)
     found = found.with_columns(guessed=pl.col("guessed") & shard.lemmas)

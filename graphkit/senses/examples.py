@@ -12,26 +12,11 @@ PER_LINK = 3
 EXAMPLE = pl.Struct(dict.fromkeys(["english", "translation", "english_word", "source_word"], pl.String))
 
 
-def _best(places: pl.DataFrame) -> pl.DataFrame:
+def best(places: pl.DataFrame) -> pl.DataFrame:
     ranked = places.sort("cost", "side", "sentence", "token").unique(
         [*LINK, "text"], keep="first", maintain_order=True
     )
     return ranked.filter(pl.int_range(pl.len()).over(LINK) < PER_LINK)
-
-
-class Best:
-    """The best places so far."""
-
-    def __init__(self) -> None:
-        self.parts: list[pl.DataFrame] = []
-
-    def add(self, places: pl.DataFrame) -> None:
-        self.parts.append(places)
-        if sum(part.height for part in self.parts[1:]) > max(self.parts[0].height // 2, 500_000):
-            self.parts = [self.total()]
-
-    def total(self) -> pl.DataFrame:
-        return _best(pl.concat(self.parts))
 
 
 def places(crossed: pl.DataFrame, shard: Shard) -> pl.DataFrame:
@@ -39,7 +24,7 @@ def places(crossed: pl.DataFrame, shard: Shard) -> pl.DataFrame:
         "sentence", length=pl.col("text").str.len_chars(), text=pl.col("text").hash()
     )
     cost = (pl.col("length").cast(pl.Int32) - 70).abs() - (200 * pl.col("confidence")).cast(pl.Int32)
-    return _best(
+    return best(
         crossed.join(lengths, on="sentence").select(
             *LINK,
             "side",

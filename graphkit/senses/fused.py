@@ -11,9 +11,10 @@ from pathlib import Path
 
 import numpy as np
 import polars as pl
+from threadpoolctl import threadpool_limits
 
 from graphkit.graph import Store
-from graphkit.parallel import map_shards
+from graphkit.parallel import map_shards, meanwhile
 from graphkit.senses import context, sense_tables, translation_evidence
 from graphkit.senses.shards import TOKEN, Shard
 from graphkit.senses.tagging import Method
@@ -54,25 +55,30 @@ def prepare(store: Store, shards: list[Shard], verdicts: pl.DataFrame, semcor: b
     drafts, inventory = folder / "drafts", shards[0].wordnet
     tables = sense_tables.sense_tables(inventory.folder)
     pairs = translation_evidence.pair_table(store, tables)
-    evidence, subsumers = translation_evidence.pair_evidence(store, pairs, verdicts, inventory, tables)
     write_table(pairs.select("source", "target", "offset"), drafts / "pairs.parquet")
-    np.save(drafts / "evidence.npy", evidence)
-    np.save(drafts / "subsumers.npy", subsumers)
+    ask_graph = partial(translation_evidence.pair_evidence, store, pairs, verdicts, inventory, tables)
+    # The shards already keep every core busy, so threads inside BLAS would only spin.
+    with meanwhile(ask_graph) as answered, threadpool_limits(1, "blas"):
+        arrays = _pool_contexts(shards, semcor, int(pairs["size"].sum()), len(tables.synset), drafts)
+        arrays["evidence"], arrays["subsumers"] = answered()
+    for name, array in arrays.items():
+        np.save(drafts / f"{name}.npy", array)
+    return partial(choose, semcor)
 
-    # The number of tokens and the sum of their context scores: for each pair of words, and in each corpus.
-    by_pair = np.zeros((2, len(evidence)))
-    by_word = {shard.key: np.zeros((2, len(tables.synset))) for shard in shards}
+
+def _pool_contexts(
+    shards: list[Shard], semcor: bool, pair_rows: int, senses: int, drafts: Path
+) -> dict[str, np.ndarray]:
+    """The number of tokens and the sum of their context scores: for each pair of words, and in each corpus."""
+    totals = {"by_pair": np.zeros((2, pair_rows))} | {
+        f"by_word.{shard.key}": np.zeros((2, senses)) for shard in shards
+    }
     results = map_shards(_read_contexts, [(shard, semcor, drafts) for shard in shards], "Reading contexts")
     for shard, parts in zip(shards, results, strict=True):
-        for (tokens, total), (rows, scores) in zip((by_word[shard.key], by_pair), parts, strict=True):
-            np.add.at(tokens, rows, 1.0)
-            np.add.at(total, rows, scores.astype(float))
-    for name, totals in {
-        "by_pair": by_pair,
-        **{f"by_word.{key}": sums for key, sums in by_word.items()},
-    }.items():
-        np.save(drafts / f"{name}.npy", totals.astype(np.float32))
-    return partial(choose, semcor)
+        for name, (rows, scores) in zip((f"by_word.{shard.key}", "by_pair"), parts, strict=True):
+            np.add.at(totals[name][0], rows, 1.0)
+            np.add.at(totals[name][1], rows, scores.astype(float))
+    return {name: sums.astype(np.float32) for name, sums in totals.items()}
 
 
 def _candidates(shard: Shard, drafts: Path) -> Candidates:

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import polars as pl
 
-from graphkit.counting import Tally
+from graphkit.counting import Reducer, Tally
 from graphkit.inventory import Inventory
 from graphkit.parallel import map_shards
 from graphkit.senses import examples
@@ -40,7 +40,7 @@ def tag_shards(shards: list[Shard], method: Method, min_confidence: float, folde
     """Write each side's TAGS, the `examples` of each link, and `counts` for each pair of words and sense."""
     counts = Tally("source", "target", "corpus", "synset")
     subsumers = Tally("source", "synset", "subsumer")
-    shown = examples.Best()
+    shown = Reducer(examples.best)
     jobs = [(shard, method, min_confidence, folder) for shard in shards]
     for counted, subsumed, places in map_shards(_tag_shard, jobs, "Tagging"):
         counts.add(counted)

@@ -1,0 +1,132 @@
+"""Time every feature through the command line and the Python API, on both stores, beside its peer.
+
+python benchmarks/speed.py SHARED [peers] [features]
+
+peers:    the main job beside eflomal's alignment alone, and look-ups beside NLTK's.
+features: a small corpus and a large one that nothing was tuned on. Neo4j needs Java and Maven.
+"""
+
+import os
+import secrets
+import statistics
+import sys
+import tempfile
+import time
+from pathlib import Path
+
+from common import graphkit, new_server, python, tool
+
+from graphkit import Workspace
+from graphkit.inventory.fetch import princeton_files
+from graphkit.review import sheet
+
+EXAMPLES = Path(__file__).parent.parent / "examples"
+NLTK_LOOKUP = "from nltk.corpus import wordnet; assert wordnet.synsets('bank')"
+
+
+def median(measure, rounds=3):
+    return statistics.median(measure(round_) for round_ in range(rounds))
+
+
+def peers(shared, folder):
+    files = [shared / f"data/semcor/semcor.{lang}.gz" for lang in ("en", "es")]
+    _, megabytes = graphkit("run", *files, "-w", folder / "warm")
+    ours = median(lambda n: graphkit("run", *files, "-w", folder / f"semcor-{n}")[0])
+
+    (folder / "corpora").mkdir()
+    (folder / "corpora/wordnet").mkdir(0o755)
+    for file in princeton_files().iterdir():
+        (folder / "corpora/wordnet" / file.name).write_bytes(file.read_bytes())
+    os.environ["NLTK_DATA"] = str(folder)
+    start = time.perf_counter()
+    eflomal = float(tool(shared, "peer.py", "links", *files, "es", folder / "peer.tsv").split()[-1])
+    whole = time.perf_counter() - start
+    print(f"run on semcor: {ours:.1f} s, {megabytes:.0f} MB")
+    for label, seconds in (("eflomal alone", eflomal), ("the peer's whole job", whole)):
+        print(f"  {label}: {seconds:.1f} s ({seconds / ours:.1f}x)")
+
+    nltk = median(lambda _: python("-c", NLTK_LOOKUP)[0], 5)
+    print(f"one NLTK look-up: {nltk:.2f} s")
+    for command in (
+        ["show", "orilla"],
+        ["show", "banco"],
+        ["show", "bank"],
+        ["subsumer", "bank", "shore"],
+        ["--help"],
+    ):
+        seconds = median(
+            lambda _, command=command: graphkit(*command, *["-w", folder / "warm"] * (len(command) > 1))[0], 5
+        )
+        print(f"  {' '.join(command)}: {seconds:.2f} s ({nltk / seconds:.1f}x)")
+
+
+def steps(files, word, text):
+    """Each feature as a command and as a call."""
+    sentence = "The bank of the river is steep."
+    text.write_text(sentence + "\n")
+    return {
+        "load": (["load", *files], lambda w: w.load(*files)),
+        "tag, Pairsim_all": (["tag", "--method", "pairsim-all"], lambda w: w.tag("pairsim-all")),
+        "tag": (["tag"], lambda w: w.tag()),
+        "export": (["export"], lambda w: w.export()),
+        "export, all formats": (["export", "--format", "all"], lambda w: w.export("all")),
+        "show": (["show", word], lambda w: w.lookup(word)),
+        "subsumer": (["subsumer", "bank", "shore"], lambda w: w.subsumer("bank", "shore")),
+        "group": (["group", "bank", "shore", "coast"], lambda w: w.group("bank", "shore", "coast")),
+        "query": (["query", "links", "-p", f"word={word}"], lambda w: w.query("links", {"word": word})),
+        "review --write": (
+            ["review", "--write", text.with_name("links.xlsx")],
+            lambda w: write_sheet(w, text),
+        ),
+        "induce": (["induce"], lambda w: w.induce()),
+        "disambiguate": (["disambiguate", text], lambda w: w.disambiguate(text)),
+        "unload": (["unload", "--all"], lambda w: w.unload()),
+    }
+
+
+def write_sheet(workspace, beside):
+    with workspace.review() as review:
+        sheet.write_sheet(review, review.links().head(1000), beside.with_name("links.xlsx"))
+
+
+def column(work, folder, uri, by_command):
+    times = []
+    with Workspace(folder, neo4j=uri) as workspace:
+        for command, call in work.values():
+            (folder.parent / "links.xlsx").unlink(missing_ok=True)
+            start = time.perf_counter()
+            graphkit(*command, "-w", folder, *["--neo4j", uri] * bool(uri)) if by_command else call(workspace)
+            times.append(time.perf_counter() - start)
+    return times
+
+
+def features(shared, folder):
+    os.environ["NEO4J_PASSWORD"] = secrets.token_hex(12)
+    small = steps([EXAMPLES / "shore.en", EXAMPLES / "shore.fr"], "rive", folder / "new.en")
+    large = steps(
+        [shared / f"data/swahili/swahili.{lang}.gz" for lang in ("en", "sw")], "benki", folder / "new.en"
+    )
+    with new_server() as (server, _):
+        column(small, folder / "warm", server, by_command=False)  # loads WordNet, and imports everything
+        places = [(uri, by_command) for uri in (None, server) for by_command in (True, False)]
+        columns = [
+            column(work, folder / f"w{n}{size}", *place)
+            for size, work in enumerate((small, large))
+            for n, place in enumerate(places)
+        ]
+    print(
+        "| Seconds: command / API | Example, embedded | Example, Neo4j | Swahili, embedded | Swahili, Neo4j |"
+    )
+    print("|---" * 5 + "|")
+    for name, *times in zip(small, *columns, strict=True):
+        print(
+            f"| {name} |",
+            *(f"{command:.1f} / {call:.2f} |" for command, call in zip(times[::2], times[1::2], strict=True)),
+        )
+
+
+if __name__ == "__main__":
+    parts = {"peers": peers, "features": features}
+    with tempfile.TemporaryDirectory() as scratch:
+        for part in sys.argv[2:] or parts:
+            parts[part](Path(sys.argv[1]), Path(scratch))
