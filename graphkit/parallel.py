@@ -7,9 +7,9 @@ A job takes paths and small values, and may run twice if its worker is lost, so 
 import os
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import ThreadPoolExecutor
-from contextlib import ExitStack, contextmanager
-from functools import partial
+from concurrent.futures import ThreadPoolExecutor, wait
+from contextlib import contextmanager
+from functools import cache, partial
 from typing import Any, TypeVar
 
 from graphkit.errors import InputError
@@ -70,20 +70,31 @@ def meanwhile(function: Callable[[], T]) -> Iterator[Callable[[], T]]:
         yield pool.submit(function).result
 
 
+@cache
+def _pool(width: int, process: int) -> ThreadPoolExecutor:
+    """Kept, because allocators hold on to the memory of each thread that ends. A forked `process` needs its own."""
+    return ThreadPoolExecutor(width)
+
+
+def _first(pending: deque[Any]) -> Any:
+    """It stays pending until it is done, so that Ctrl-C still waits for it."""
+    result = pending[0].result()
+    pending.popleft()
+    return result
+
+
 def _results(function: Callable[..., T], jobs: list[tuple]) -> Iterator[T]:
-    width = workers()
-    with ExitStack() as stack:
-        submit: Callable[..., Any]
-        if _client:
-            submit = partial(_client.submit, pure=False)
-        else:
-            pool = ThreadPoolExecutor(width)
-            stack.callback(pool.shutdown, cancel_futures=True)
-            submit = pool.submit
-        pending: deque[Any] = deque()
+    width, client = workers(), _client
+    submit = partial(client.submit, pure=False) if client else _pool(width, os.getpid()).submit
+    pending: deque[Any] = deque()
+    try:
         for job in jobs:
             pending.append(submit(partial(function, *job)))
             if len(pending) > width:
-                yield pending.popleft().result()
+                yield _first(pending)
         while pending:
-            yield pending.popleft().result()
+            yield _first(pending)
+    finally:
+        running = [future for future in pending if not future.cancel()]
+        if not client:
+            wait(running)  # or they would write into a stage that is being cleared away

@@ -4,9 +4,11 @@ A stage is a folder named after a digest of everything that went into it. It app
 changes afterwards. So an interrupted command leaves nothing half-written, and its rerun skips what is done.
 """
 
+import ctypes
 import hashlib
 import json
 import os
+import platform
 import shutil
 import uuid
 from collections.abc import Callable, Iterator
@@ -64,7 +66,14 @@ def stage(parent: Path, kind: str, inputs: object, build: Callable[[Path], objec
         with atomic(folder) as scratch:
             scratch.mkdir()
             build(scratch)
+        _return_memory()
     return folder
+
+
+def _return_memory() -> None:
+    """glibc keeps what each thread has freed, so without this every stage would add to the peak of the next."""
+    if platform.libc_ver()[0] == "glibc":
+        ctypes.CDLL(None).malloc_trim(0)
 
 
 def shard_path(folder: Path, table: str, number: int) -> Path:

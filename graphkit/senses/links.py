@@ -7,10 +7,12 @@ import polars as pl
 from graphkit.counting import commonest
 from graphkit.inventory import Inventory
 from graphkit.senses import link_model
-from graphkit.senses.examples import EXAMPLE, LINK
+from graphkit.senses.examples import EXAMPLE, LINK, PER_LINK
 from graphkit.senses.tagging import KINDS
 from graphkit.storage import read_table, write_table
 from graphkit.tables import GRAPH, lemma_of, schema, word_nodes
+
+LONG_SHOT = 0.15  # a link less confident than this keeps one example
 
 # Sorted by language, then the most confident first.
 LINKS = schema(
@@ -55,6 +57,10 @@ def find_links(
         .join(read_table(tags / "examples.parquet"), on=LINK)
         .with_columns(
             pl.col("subsumer").fill_null(""),
+            # Most links are long shots, and their examples would be half of the graph.
+            examples=pl.col("examples").list.head(
+                pl.when(pl.col("confidence") < LONG_SHOT).then(1).otherwise(PER_LINK)
+            ),
             method=pl.lit(method),
             review=pl.lit(""),
             evidence=pl.concat_list(_signed(label, column) for label, column in gave).list.drop_nulls(),
