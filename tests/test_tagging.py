@@ -217,3 +217,12 @@ def test_a_rejection_does_not_promote_the_next_sense(workspace):
     promoted = workspace.links().filter(pl.col("via").list.contains("shore"), lemma="rive", review="")
     assert promoted.height
     assert not promoted["publish"].any()
+
+
+@pytest.mark.parametrize("case", [str, str.lower])
+def test_a_corpus_in_lower_case_keeps_its_names(tmp_path, case):
+    pairs = [
+        (case("The government of China signed the treaty."), "Le gouvernement de la Chine a signé le traité.")
+    ]
+    with load_pairs(tmp_path, pairs) as workspace:
+        assert tagged(workspace.path, "t.en")[0][3]["misc"]["Synset"] == "08723006-n"

@@ -40,13 +40,14 @@ class Shard:
             self.tokens, [*TOKEN, "start", "end", "word", "pos", "form", "upos"]
         ).with_row_index("row")
         capital = pl.col("form").str.contains(r"^\p{Lu}")
+        cased = 0 < tokens.select(capital.mean().fill_null(0)).item() < 0.7  # not all in one case
         return tokens.filter(pl.col("pos").is_not_null(), token=pl.col("start")).select(
             *TOKEN,
             "end",
             "row",
             target=pl.format("{}:{}:{}", pl.lit(self.wordnet.lang), "word", "pos"),
-            capital=capital & ((pl.col("token") > 0) | (pl.col("upos") == "PROPN")),
-            lower=~capital,
+            capital=cased & capital & ((pl.col("token") > 0) | (pl.col("upos") == "PROPN")),
+            lower=cased & ~capital,
         )
 
     def pairs(self) -> pl.DataFrame:
