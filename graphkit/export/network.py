@@ -5,12 +5,14 @@ from pathlib import Path
 import networkx as nx
 import polars as pl
 
-from graphkit.export.escaping import NOT_XML
+from graphkit.export.escaping import joined, xml_text
 from graphkit.export.results import target_sets, with_added
 from graphkit.tables import word_nodes
 from graphkit.workspace.state import State
 
 LINKED_TO = ["confidence", "count", "method", "known", "review", "publish", "via", "subsumer"]
+HEAD = '<?xml version="1.0" encoding="UTF-8"?>\n<graphml xmlns="http://graphml.graphdrawing.org/xmlns">\n'
+TYPES: dict[type, str] = {str: "string", int: "long", float: "double", bool: "boolean"}
 
 
 def to_networkx(state: State, links: pl.DataFrame) -> nx.MultiDiGraph:
@@ -19,13 +21,29 @@ def to_networkx(state: State, links: pl.DataFrame) -> nx.MultiDiGraph:
 
 
 def write_graphml(state: State, links: pl.DataFrame, path: Path) -> None:
-    def plain(table: pl.DataFrame) -> pl.DataFrame:
-        table = table.with_columns(pl.col(pl.List(pl.String)).list.join(", "))  # GraphML has no lists
-        return table.with_columns(pl.col(pl.String).str.replace_all(NOT_XML, "\ufffd"))
-
-    graph = _graph({kind: plain(table) for kind, table in _tables(state, links).items()})
-    # No two edges have the same ends, and a multigraph's edge ids would repeat, which Gephi refuses.
-    nx.write_graphml_xml(nx.DiGraph(graph), path)
+    """As text, since networkx would hold the whole document as objects and take ten times as long."""
+    keys, elements = {}, []
+    for kind, table in _tables(state, links).items():
+        element, ends = ("edge", ["source", "target"]) if kind.isupper() else ("node", ["id"])
+        table = table.with_columns(
+            pl.col(pl.List(pl.String)).list.join(", "), type=pl.lit(kind)
+        )  # it has no lists
+        cells = [xml_text(pl.col(name).cast(pl.String)) for name in table.columns]
+        parts = [pl.format(f' {end}="{{}}"', cell) for end, cell in zip(ends, cells, strict=False)] + [
+            pl.lit(">")
+        ]
+        for (name, dtype), cell in list(zip(table.schema.items(), cells, strict=True))[len(ends) :]:
+            keys[f"{element}-{name}"] = (
+                f'for="{element}" attr.name="{name}" attr.type="{TYPES[dtype.to_python()]}"'
+            )
+            parts.append(pl.format(f'<data key="{element}-{name}">{{}}</data>', cell))
+        line = pl.concat_str(pl.lit(f"<{element}"), *parts, pl.lit(f"</{element}>"), ignore_nulls=True)
+        elements.append(table.select(line).to_series())
+    declared = "".join(f'<key id="{name}" {attributes}/>\n' for name, attributes in keys.items())
+    with path.open("wb") as file:
+        file.write(f'{HEAD}{declared}<graph edgedefault="directed">\n'.encode())
+        file.writelines(map(joined, elements))
+        file.write(b"</graph>\n</graphml>\n")
 
 
 def _tables(state: State, links: pl.DataFrame) -> dict[str, pl.DataFrame]:
