@@ -54,7 +54,7 @@ def main() -> None:
         print(f"Error: {error}", file=sys.stderr)
         sys.exit(2)
     except OSError as error:
-        place = f": {error.filename}" if error.filename else ""
+        place = f": {error.filename2 or error.filename}" if error.filename else ""
         reason = os.strerror(error.errno) if error.errno else error
         print(f"Error: {reason}{place}. The workspace keeps its last complete state.", file=sys.stderr)
         sys.exit(2)

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
-from shutil import copy, copytree
+from shutil import copy
 
 from graphkit import storage
 from graphkit.corpus.reading import Text, read_corpus, read_text
@@ -97,7 +97,9 @@ def use_inventory(state: State, path: Path | None) -> None:
             f"{state.inventory.lang}. Use another workspace."
         )
     with storage.atomic(state.folder / inventory.folder.name) as scratch:
-        copytree(inventory.folder, scratch)
+        scratch.mkdir()
+        for table in inventory.folder.iterdir():  # not copytree, which buries a full disk in a list of errors
+            copy(table, scratch)
     # What names the old inventory's synsets goes; the rest is rebuilt as needed.
     _forget(state, keep=("aligner",))
     state.stages["inventory"] = inventory.folder.name
