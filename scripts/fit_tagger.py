@@ -23,7 +23,10 @@ from graphkit.workspace.tagging import corpus_shards
 LANGUAGES = ["bg", "da", "es", "et", "hu", "it", "nl", "pt", "sl"]
 CONDITIONS = {"nine": LANGUAGES, "es+news": ["es"], "bg": ["bg"], "hu": ["hu"], "nl": ["nl"]}
 FOLDS = 5
-SEMCOR = ["centroid", "network"]
+# `--no-semcor` must also hold its own on SemCor, where the sense counts deserve far more trust than on new text.
+# So it is fitted on both. SemCor's pooled contexts only cancel what its counts already know, and are left out.
+SEMCOR = ["centroid", "network", *fused.KINDS["pooled"]]
+SEMCOR_SHARDS = 2
 REVIEW = {"rejected": -6.0}  # no data has rejections; this is odds of 1 to 400
 
 
@@ -49,15 +52,30 @@ def candidates(
         fused.prepare(
             workspace.session.graph(), shards, links.with_columns(right=True), semcor, Path(scratch)
         )
-        found, features = fused.features_of(
-            next(s for s in shards if s.corpus == "elexis"), Path(scratch, "drafts")
-        )
-    table = found.units[found.unit].select("sentence", "token", pos=pl.col("target").str.tail(1))
-    synsets = inventory.synsets["id"].gather(sense_tables.sense_tables(inventory.folder).synset[found.sense])
-    table = table.with_columns(synset=synsets, **features).join(
-        key, on=["sentence", "token"], maintain_order="left"
-    )
+        tested = [shard for shard in shards if shard.corpus != "news"][:SEMCOR_SHARDS]
+        found = [fused.features_of(shard, Path(scratch, "drafts")) for shard in tested]
+    synsets = inventory.synsets["id"].gather(sense_tables.sense_tables(inventory.folder).synset)
+    table = pl.concat(
+        rows.units[rows.unit]
+        .select("sentence", "token", pos=pl.col("target").str.tail(1))
+        .with_columns(synset=synsets.gather(rows.sense), **features)
+        for rows, features in found
+    ).join(key, on=["sentence", "token"], maintain_order="left")
     return table.with_columns(right=pl.col("synset").is_in(pl.col("gold"))).drop("gold")
+
+
+def read_key(path: Path) -> pl.DataFrame:
+    key = pl.read_csv(path, separator="\t", has_header=False, new_columns=["sentence", "token", "gold"])
+    return key.with_columns(pl.col("sentence", "token").cast(pl.UInt32) - 1, pl.col("gold").str.split(" "))
+
+
+def semcor_candidates(data: Path, folder: Path) -> pl.DataFrame:
+    """SemCor without its nouns, which are scored. WordNet counted these very tokens, so each is taken out."""
+    with Workspace(folder / "semcor") as workspace:
+        workspace.load(data / "semcor/semcor.en.conllu.gz", data / "semcor/semcor.es.gz")
+        table = candidates(workspace, read_key(data / "semcor/all.key.gz"), semcor=False)
+    count = (pl.col("count").exp() - pl.col("right")).clip(1).log().cast(pl.Float32)
+    return table.filter(pl.col("pos") != "n").with_columns(count=count)
 
 
 def units(table: pl.DataFrame) -> np.ndarray:
@@ -90,12 +108,12 @@ def scores(table: pl.DataFrame, weights: dict[str, float]) -> np.ndarray:
     return sum((table[name].to_numpy() * weight for name, weight in weights.items()), np.zeros(table.height))
 
 
-def cross_validate(tables: dict[str, pl.DataFrame], names: list[str]) -> dict[str, pl.DataFrame]:
+def cross_validate(tables: dict[str, pl.DataFrame], names: list[str], extra=()) -> dict[str, pl.DataFrame]:
     """Each gold token's best sense, by weights that never saw its sentence: `p` and `right`."""
     answers: dict[str, list[pl.DataFrame]] = {condition: [] for condition in tables}
     for fold in range(FOLDS):
         held = pl.col("sentence") % FOLDS == fold
-        weights = fit([table.filter(~held) for table in tables.values()], names)
+        weights = fit([*(table.filter(~held) for table in tables.values()), *extra], names)
         for condition, table in tables.items():
             test = table.filter(held)
             test = test.select(
@@ -118,13 +136,7 @@ def report(label: str, answers: dict[str, pl.DataFrame], total: int) -> None:
 
 def main(shared: Path, folder: Path, plot: Path | None) -> None:
     data = shared / "data"
-    key = pl.read_csv(
-        data / "elexis/all.key.gz",
-        separator="\t",
-        has_header=False,
-        new_columns=["sentence", "token", "gold"],
-    )
-    key = key.with_columns(pl.col("sentence", "token").cast(pl.UInt32) - 1, pl.col("gold").str.split(" "))
+    key = read_key(data / "elexis/all.key.gz")
     workspaces = {condition: load(data, folder, condition) for condition in CONDITIONS}
     features = [name for names in fused.KINDS.values() for name in names]
     model = {}
@@ -133,10 +145,11 @@ def main(shared: Path, folder: Path, plot: Path | None) -> None:
         tables = {
             condition: candidates(workspace, key, semcor) for condition, workspace in workspaces.items()
         }
-        weights = dict.fromkeys(features, 0.0) | fit(list(tables.values()), names)
+        extra = [] if semcor else [semcor_candidates(data, folder)]
+        weights = dict.fromkeys(features, 0.0) | fit([*tables.values(), *extra], names)
         informed = candidates(workspaces["es+news"], key, semcor, data / "wordnets/es.tab.gz")
         weights |= fit([informed], ["known"], weights) | REVIEW
-        answers = cross_validate(tables, names)
+        answers = cross_validate(tables, names, extra)
         pooled = pl.concat(answers.values())
         model[variant] = weights | {"ceiling": round(min(1, pooled["right"].mean() / pooled["p"].mean()), 3)}
         report(variant, answers, key.height)
@@ -153,6 +166,7 @@ def main(shared: Path, folder: Path, plot: Path | None) -> None:
         "prior + translations": fused.KINDS["prior"] + fused.KINDS["translations"],
         "prior + context": fused.KINDS["prior"] + fused.KINDS["context"],
         "all but translations": [name for name in names if name not in translated],
+        "all but the SemCor tables": [name for name in names if name not in ("centroid", "network")],
         "all but pooled": [name for name in names if name not in fused.KINDS["pooled"]],
     }.items():
         report(label, cross_validate(tables, chosen), key.height)
