@@ -5,7 +5,7 @@
 #   graphkit run examples/shore.en examples/shore.fr --neo4j bolt://localhost:7687
 services:
   neo4j:
-    image: neo4j:5.26.30-community
+    image: neo4j:2026.08.1-community
     ports:
       - "127.0.0.1:7474:7474" # Neo4j Browser
       - "127.0.0.1:7687:7687" # Bolt
@@ -17,6 +17,9 @@ services:
       NEO4J_server_memory_pagecache_size: "512m"
       NEO4J_dbms_usage__report_enabled: "false"
       NEO4J_client_allow__telemetry: "false"
+      NEO4J_db_query_default__language: "CYPHER_25"
+      NEO4J_dbms_fleet__manager_enabled: "false"
+      NEO4J_server_fleet__discovery_enabled: "false"
     volumes:
       - neo4j-data:/data
     healthcheck:

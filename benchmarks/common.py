@@ -69,5 +69,5 @@ def grow(path, copy, pairs):
             chosen = random.Random(first).sample(rare, len(rare) // 3 if first else 0)
             new = {w: f"{zlib.crc32(f'{first}{w}'.encode()) % 4096:x}".translate(letters) + w for w in chosen}
             file.writelines(
-                "".join(map(new.get, parts, parts)) + "\n" for parts in sentences[: pairs - first]
+                "".join(new.get(part, part) for part in parts) + "\n" for parts in sentences[: pairs - first]
             )

@@ -19,7 +19,7 @@ if TYPE_CHECKING:
 
     from graphkit.review.reviewing import Review
 
-File = Path | str
+type File = Path | str
 
 
 class Workspace:
@@ -134,7 +134,7 @@ class Workspace:
             remember(state, lang, {**names, "license": license, "email": email, "examples": examples})
 
     @contextmanager
-    def review(self, lang: str | None = None) -> Iterator["Review"]:
+    def review(self, lang: str | None = None) -> Iterator[Review]:
         """Make decisions. Each is saved at once, and they reach the links and the graph when the block ends."""
         from graphkit.review.reviewing import Review
 
@@ -180,7 +180,7 @@ class Workspace:
 
         tagging.tag(state, self.session.graph)
 
-    def induce(self, *, min_count: int = MIN_COUNT, disjoint: bool = False) -> "pl.DataFrame":
+    def induce(self, *, min_count: int = MIN_COUNT, disjoint: bool = False) -> pl.DataFrame:
         """Cluster each word's translations into senses, and write `out/LANG.clusters.tsv`.
 
         Returns, for each direction, what each filter removed. Later loads keep the senses up to date.
@@ -205,7 +205,7 @@ class Workspace:
         to: str | None = None,
         rule: str = RULES[0],
         encoding: str | None = None,
-    ) -> "pl.DataFrame":
+    ) -> pl.DataFrame:
         """The induced sense of each content word of untranslated text. A string is the text; a `Path` names a file."""
         import polars as pl
 
@@ -222,7 +222,7 @@ class Workspace:
         lang: str | None = None,
         to: str | None = None,
         rule: str = RULES[0],
-    ) -> "pl.DataFrame":
+    ) -> pl.DataFrame:
         """The equivalents of `word` that could fill the `___` in `translation`, the best first."""
         from graphkit.induction.selecting import select
 
@@ -251,7 +251,7 @@ class Workspace:
 
         return evaluate_translation(self.session.loaded(), _paths([output, *references]), lang, encoding)
 
-    def links(self, lang: str | None = None) -> "pl.DataFrame":
+    def links(self, lang: str | None = None) -> pl.DataFrame:
         """Every candidate link, the most confident first."""
         from graphkit.storage import read_table
 
@@ -270,7 +270,7 @@ class Workspace:
         with lookup.any_graph(self.session) as (store, inventory):
             return lookup.subsumers(store, inventory, first, second, pos)
 
-    def group(self, *words: str, pos: str = "n") -> "pl.DataFrame":
+    def group(self, *words: str, pos: str = "n") -> pl.DataFrame:
         """Resnik's confidence for each sense of a group of English words."""
         with lookup.any_graph(self.session) as (store, inventory):
             return lookup.group(store, inventory, words, pos)
@@ -289,13 +289,13 @@ class Workspace:
 
     def query(
         self, query: str, parameters: dict[str, Any] | None = None, *, write: bool = False
-    ) -> "pl.DataFrame":
+    ) -> pl.DataFrame:
         """`rows` as a Polars data frame."""
         import polars as pl
 
         return pl.DataFrame(self.rows(query, parameters, write=write), infer_schema_length=None, strict=False)
 
-    def to_networkx(self, lang: str | None = None) -> "nx.MultiDiGraph":
+    def to_networkx(self, lang: str | None = None) -> nx.MultiDiGraph:
         """The source words, their English words and their linked synsets, with the edges between them."""
         from graphkit.export.network import to_networkx
 

@@ -109,7 +109,7 @@ def subsumers(
     return traversals.subsumer_paths(store, *pairs[0])
 
 
-def group(store: Store, inventory: Inventory, words: Sequence[str], pos: str) -> "pl.DataFrame":
+def group(store: Store, inventory: Inventory, words: Sequence[str], pos: str) -> pl.DataFrame:
     import polars as pl
 
     from graphkit.senses.resnik import disambiguate_class

@@ -10,12 +10,10 @@ from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor, wait
 from contextlib import contextmanager
 from functools import cache, partial
-from typing import Any, TypeVar
+from typing import Any
 
 from graphkit.errors import InputError
 from graphkit.progress import track
-
-T = TypeVar("T")
 
 _client: Any = None
 
@@ -52,7 +50,7 @@ def cluster(address: str | None) -> Iterator[None]:
         _client = None
 
 
-def map_shards(function: Callable[..., T], jobs: Iterable[tuple], description: str = "") -> Iterator[T]:
+def map_shards[T](function: Callable[..., T], jobs: Iterable[tuple], description: str = "") -> Iterator[T]:
     """Yield `function(*job)` for each job, in order. Few results wait at a time, so a reduce can stream."""
     jobs = list(jobs)
     return track(_results(function, jobs), description if jobs else "", len(jobs))
@@ -64,7 +62,7 @@ def each_shard(function: Callable[..., object], jobs: Iterable[tuple], descripti
 
 
 @contextmanager
-def meanwhile(function: Callable[[], T]) -> Iterator[Callable[[], T]]:
+def meanwhile[T](function: Callable[[], T]) -> Iterator[Callable[[], T]]:
     """Run a step that uses one core, such as a graph query, beside the block. Gives a way to wait for its result."""
     with ThreadPoolExecutor(1) as pool:
         yield pool.submit(function).result
@@ -83,7 +81,7 @@ def _first(pending: deque[Any]) -> Any:
     return result
 
 
-def _results(function: Callable[..., T], jobs: list[tuple]) -> Iterator[T]:
+def _results[T](function: Callable[..., T], jobs: list[tuple]) -> Iterator[T]:
     width, client = workers(), _client
     submit = partial(client.submit, pure=False) if client else _pool(width, os.getpid()).submit
     pending: deque[Any] = deque()

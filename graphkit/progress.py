@@ -3,9 +3,6 @@
 import sys
 import threading
 from collections.abc import Iterable, Iterator
-from typing import TypeVar
-
-T = TypeVar("T")
 
 _shown = False
 
@@ -21,7 +18,7 @@ def note(message: str) -> None:
         print(message, file=sys.stderr)
 
 
-def track(steps: Iterable[T], description: str, total: int | None = None) -> Iterator[T]:
+def track[T](steps: Iterable[T], description: str, total: int | None = None) -> Iterator[T]:
     """Yield `steps` under a bar. Logs get one plain line instead, and no description shows nothing."""
     if threading.current_thread() is not threading.main_thread():  # two bars would overwrite each other
         description = ""

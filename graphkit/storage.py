@@ -80,12 +80,12 @@ def shard_path(folder: Path, table: str, number: int) -> Path:
     return folder / f"{table}-{number:05d}.parquet"
 
 
-def write_table(table: "pl.DataFrame", path: Path) -> None:
+def write_table(table: pl.DataFrame, path: Path) -> None:
     with atomic(path) as scratch:
         table.write_parquet(scratch, compression="lz4", statistics=False)
 
 
-def read_table(path: Path, columns: list[str] | None = None) -> "pl.DataFrame":
+def read_table(path: Path, columns: list[str] | None = None) -> pl.DataFrame:
     import polars as pl
 
     return pl.read_parquet(path, columns=columns, glob=False)  # a user's folder may have `[` in its name

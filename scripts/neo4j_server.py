@@ -3,7 +3,7 @@
 
     python scripts/neo4j_server.py ~/neo4j-data
 
-It needs Java and Maven, which fetches the server once. The server listens on loopback only and sends no
+It needs Java 25 and Maven, which fetches the server once. The server listens on loopback only and sends no
 usage reports. Its password is NEO4J_PASSWORD, or else a random one that is shown once. Ctrl-C stops it.
 Neo4j is GPL software, and only ever runs as a process of its own.
 """
@@ -23,7 +23,8 @@ from pathlib import Path
 
 from graphkit import storage
 
-VERSION = "5.26.30"  # long-term support. Releases named after a year need Java 21 or later.
+VERSION = "2026.08.1"  # Maven Central lists 2026.10.2, but lacks one of its dependencies
+LONG_TERM = "5.26.30"  # which users' own servers may run, so it is tested too
 BROWSER_VERSION = "5.24.0"
 
 POM = """<project>
@@ -46,8 +47,13 @@ SETTINGS = {
     "dbms.usage_report.enabled": "false",
     "client.allow_telemetry": "false",
 }
-# Later releases also report to a fleet manager, and announce themselves on the local network.
-LATER_SETTINGS = {"dbms.fleet_manager.enabled": "false", "server.fleet_discovery.enabled": "false"}
+# Neo4j 5 knows none of these, and an unknown setting stops it.
+LATER_SETTINGS = {
+    "db.query.default_language": "CYPHER_25",  # as in new installations
+    "dbms.fleet_manager.enabled": "false",
+    "server.fleet_discovery.enabled": "false",  # or it announces itself on the local network
+}
+JAVA = 25
 JAVA_OPTIONS = [f"--add-opens=java.base/{name}=ALL-UNNAMED" for name in ("java.nio", "java.io", "sun.nio.ch")]
 
 
@@ -73,7 +79,7 @@ class Server:
         self.process: subprocess.Popen | None = None
 
     def start(self) -> None:
-        if reason := missing_tools(self.version):
+        if reason := missing_tools():
             raise ServerError(reason)
         later = is_later(self.version)
         settings = SETTINGS | (LATER_SETTINGS if later else {})
@@ -143,13 +149,12 @@ def java() -> str:
     return str(Path(os.environ["JAVA_HOME"], "bin", "java")) if os.environ.get("JAVA_HOME") else "java"
 
 
-def missing_tools(version: str = VERSION) -> str | None:
+def missing_tools() -> str | None:
     """Why the server cannot run on this machine, if it cannot."""
-    needed = 21 if is_later(version) else 17
     said = subprocess.run([java(), "-version"], capture_output=True).stderr if shutil.which(java()) else b""
     found = re.search(rb'version "(\d+)', said)
-    if not found or int(found[1]) < needed:
-        return f"Neo4j {version} needs Java {needed} or later, on the PATH or under JAVA_HOME."
+    if not found or int(found[1]) < JAVA:
+        return f"The server needs Java {JAVA} or later, on the PATH or under JAVA_HOME."
     return None if shutil.which("mvn") else "Fetching Neo4j needs Maven (mvn) on the PATH."
 
 

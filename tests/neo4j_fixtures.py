@@ -31,9 +31,9 @@ def neo4j_password():
         yield os.environ["NEO4J_PASSWORD"]
 
 
-def running_server(home, password):
-    version = os.environ.get("GRAPHKIT_NEO4J_VERSION", script.VERSION)
-    if reason := script.missing_tools(version):
+def running_server(home, password, version=None):
+    version = version or os.environ.get("GRAPHKIT_NEO4J_VERSION", script.VERSION)
+    if reason := script.missing_tools():
         unavailable(reason)
     try:
         script.jars(version)

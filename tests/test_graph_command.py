@@ -76,6 +76,8 @@ def test_a_workspace_moves_to_neo4j_and_tags_alike_there(cli, finished, neo4j_ur
 def test_compose_has_the_test_servers_release_and_settings():
     compose = (Path(__file__).parents[1] / "docker-compose.yml").read_text(encoding="utf-8")
     variables = re.findall(r'^ +NEO4J_([a-z_]+): "(.*)"', compose, re.MULTILINE)
-    assert {name.replace("_", ".").replace("..", "_"): value for name, value in variables} == script.SETTINGS
+    assert {name.replace("_", ".").replace("..", "_"): value for name, value in variables} == (
+        script.SETTINGS | script.LATER_SETTINGS
+    )
     assert f"image: neo4j:{script.VERSION}-community" in compose
     assert re.findall(r'- "(.*):\d+:\d+"', compose) == ["127.0.0.1"] * 2

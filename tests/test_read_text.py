@@ -6,6 +6,7 @@ import lzma
 import random
 import unicodedata
 import zipfile
+from compression import zstd
 
 import polars as pl
 import pytest
@@ -74,6 +75,7 @@ SAVED_AS = {
     "colour codes": SPANISH.replace("niño", "\x1b[1;32mniño\x1b[0m"),
     "gzip": gzip.compress(SPANISH.encode()),
     "bzip2": bz2.compress(SPANISH.encode()),
+    "zstandard": zstd.compress(SPANISH.encode()),
     "xz": lzma.compress(SPANISH.encode()),
     **{f"stray {ord(mark):x}": SPANISH.replace("niño ", f"niño{mark}") for mark in "\r\f\v\x85\u2028\u2029"},
 }
@@ -311,3 +313,23 @@ def test_language_tags():
 )
 def test_names_give_languages(file, name, lang):
     assert split_name(file) == (name, lang)
+
+
+@pytest.mark.parametrize(
+    "method", [zipfile.ZIP_DEFLATED, zipfile.ZIP_BZIP2, zipfile.ZIP_LZMA, zipfile.ZIP_ZSTANDARD]
+)
+def test_a_damaged_member_of_a_zip_is_named(tmp_path, method):
+    path = tmp_path / "a.zip"
+    with zipfile.ZipFile(path, "w", method) as archive:
+        archive.writestr("a.es", SPANISH)
+    whole = path.read_bytes()
+    path.write_bytes(whole[:34] + b"\xff" * 30 + whole[64:])
+    with pytest.raises(InputError, match=r"Cannot unpack .*a\.zip \(a\.es\)"), open_text(path) as text:
+        text.read()
+
+
+def test_a_zstandard_file_keeps_its_name_and_format(tmp_path):
+    path = tmp_path / "memory.csv.zst"
+    path.write_bytes(zstd.compress("en,es\nYes,Sí\n".encode()))
+    reading = read_corpus([path], tmp_path / "out")
+    assert (reading.target.name, reading.translations[0].lang) == ("memory", "es")

@@ -21,7 +21,7 @@ BATCH_CELLS = 4_000_000
 LETTERS = 16
 KEY_BYTES = LETTERS + 4
 
-Shard = tuple[Path, Path]
+type Shard = tuple[Path, Path]
 
 
 class Side(NamedTuple):

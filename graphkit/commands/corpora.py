@@ -245,7 +245,7 @@ def _short(path: Path) -> str:
     return str(path.relative_to(Path.cwd()) if path.is_relative_to(Path.cwd()) else path)
 
 
-def _print_status(workspace: "Workspace", json: bool, advise: bool = True) -> None:
+def _print_status(workspace: Workspace, json: bool, advise: bool = True) -> None:
     found = workspace.status()
     if json:
         print_json(found)
@@ -263,7 +263,7 @@ def _print_status(workspace: "Workspace", json: bool, advise: bool = True) -> No
         print(f"\nNext: {found['next']}")
 
 
-def _summarise(workspace: "Workspace", json: bool, files: list[Path]) -> None:
+def _summarise(workspace: Workspace, json: bool, files: list[Path]) -> None:
     import polars as pl
 
     from graphkit.graph import browser_hint

@@ -100,7 +100,7 @@ def _standard_input() -> Iterator[Path]:
             raise InputError(str(error).replace(str(path), "Standard input")) from error
 
 
-def _print_shards(tables: Iterable["pl.DataFrame"], json: bool) -> None:
+def _print_shards(tables: Iterable[pl.DataFrame], json: bool) -> None:
     import polars as pl
 
     from graphkit.export.escaping import for_spreadsheet

@@ -100,7 +100,7 @@ Email = Annotated[str | None, Option(metavar="ADDRESS", help="Whom to contact ab
 
 def open_workspace(
     folder: Path, neo4j: str | None, database: str | None, scheduler: str | None = None, discard: bool = False
-) -> "Workspace":
+) -> Workspace:
     from graphkit.api import Workspace
 
     return Workspace(folder, neo4j=neo4j, database=database, scheduler=scheduler, discard_additions=discard)

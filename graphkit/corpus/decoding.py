@@ -1,13 +1,10 @@
 """From a file to its bytes, its text and its lines, through any compression. Everything streams."""
 
-import bz2
 import codecs
-import gzip
 import io
-import lzma
 import zipfile
-import zlib
 from collections.abc import Callable, Iterator
+from compression import bz2, gzip, lzma, zlib, zstd
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from typing import IO, Any, TextIO
@@ -24,9 +21,10 @@ UNPACKERS: dict[tuple[bytes, ...], Callable[[Any], Any]] = {
         b"BZh%d%s" % (size, mark) for size in range(1, 10) for mark in (b"1AY&SY", b"\x17rE8P\x90")
     ): bz2.open,
     (b"\xfd7zXZ\x00",): lzma.open,
+    (b"\x28\xb5\x2f\xfd", b"\x50\x2a\x4d\x18"): zstd.open,  # pzstd starts with a frame to be skipped
 }
 # zipfile raises RuntimeError for a password, and for a method that it lacks.
-DAMAGE = (OSError, EOFError, RuntimeError, zlib.error, lzma.LZMAError, zipfile.BadZipFile)
+DAMAGE = (OSError, EOFError, RuntimeError, zlib.error, lzma.LZMAError, zstd.ZstdError, zipfile.BadZipFile)
 
 
 def label(path: Path, member: str | None = None) -> str:
@@ -83,7 +81,7 @@ class _Unpacked(io.RawIOBase):
 
 @contextmanager
 def open_bytes(path: Path, member: str | None = None) -> Iterator[IO[bytes]]:
-    """The bytes of a plain, gz, bz2 or xz file, or of `member` in a zip (by default, its only file)."""
+    """The bytes of a plain, gz, bz2, xz or zst file, or of `member` in a zip (by default, its only file)."""
     if member is None and (members := zip_members(path)) is not None:
         if len(members) != 1:
             raise InputError(f"{path} holds {len(members)} files. Unpack it, and give the one that you mean.")

@@ -4,7 +4,7 @@ from typing import SupportsFloat
 
 import numpy as np
 
-Scores = dict[str, float]
+type Scores = dict[str, float]
 RESAMPLES = 1000
 
 

@@ -10,7 +10,7 @@ from graphkit.evaluation import Scores, percent
 from graphkit.storage import read_table
 from graphkit.workspace.state import Corpus, Side, State
 
-Links = set[tuple[int, int, int]]  # sentence, English token, source token
+type Links = set[tuple[int, int, int]]  # sentence, English token, source token
 
 
 def _read(path: Path, limit: int | None = None) -> tuple[Links, Links, int]:

@@ -17,7 +17,7 @@ from graphkit.tables import schema
 
 # `answers` are synset ids or sense keys, and null on a token that is not tagged. `form` is null in a bare key.
 GOLD = schema({"sentence": pl.UInt32, "token": pl.UInt32, "form": pl.String, "answers": pl.List(pl.String)})
-Sentence = list[tuple[str, list[str] | None]]
+type Sentence = list[tuple[str, list[str] | None]]
 
 
 def read_gold(files: list[Path]) -> pl.DataFrame:

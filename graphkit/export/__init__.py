@@ -20,7 +20,7 @@ from graphkit.export.tsv import write_links_tsv
 from graphkit.storage import atomic
 from graphkit.workspace.state import Side, State
 
-Files = Iterator[tuple[str, Callable[[Path], object]]]  # names, and how to write each
+type Files = Iterator[tuple[str, Callable[[Path], object]]]  # names, and how to write each
 
 
 def _each_side(state: State, suffix: str, write: Callable[[State, Side, Path], None]) -> Files:

@@ -82,7 +82,7 @@ class EmbeddedStore(Store):
                 state["additions"] = writer.additions()
         return result
 
-    def frame(self, cypher: str, parameters: Parameters = None, schema: Columns = None) -> "pl.DataFrame":
+    def frame(self, cypher: str, parameters: Parameters = None, schema: Columns = None) -> pl.DataFrame:
         return self._reader().frame(cypher, parameters, schema)
 
     def additions(self) -> list[str]:
@@ -119,7 +119,7 @@ class EmbeddedStore(Store):
         """What the file held when graphkit last wrote it; empty if that is unknown."""
         try:
             state = json.loads((self.folder / "state.json").read_bytes())
-        except (FileNotFoundError, ValueError):
+        except FileNotFoundError, ValueError:
             return {}
         check_format(state["format"], self.folder)
         return state
@@ -163,7 +163,7 @@ class EmbeddedStore(Store):
             yield
 
     @contextmanager
-    def _rewritten(self, start: Path, state: dict[str, Any]) -> Iterator["LadybugWriter"]:
+    def _rewritten(self, start: Path, state: dict[str, Any]) -> Iterator[LadybugWriter]:
         """Give a copy of `start` to change. If the block ends well, it becomes the graph, with `state`."""
         from graphkit.graph.ladybug_writer import LadybugWriter
 

@@ -41,7 +41,7 @@ class LadybugFile:
             names = result.get_column_names()
             return [dict(zip(names, map(_plain, row), strict=True)) for row in result]
 
-    def frame(self, cypher: str, parameters: Parameters = None, schema: Columns = None) -> "pl.DataFrame":
+    def frame(self, cypher: str, parameters: Parameters = None, schema: Columns = None) -> pl.DataFrame:
         with _reported(), self._execute(cypher, parameters) as result:
             return result.get_as_pl().cast(schema or {})
 

@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from functools import cache
 from itertools import islice
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import TYPE_CHECKING, Any
 
 import neo4j
 from neo4j import exceptions
@@ -18,8 +18,6 @@ from graphkit.graph.store import Columns, Parameters, read_only
 
 if TYPE_CHECKING:
     import polars as pl
-
-T = TypeVar("T")
 
 PACKED_ROWS = 100_000
 CONNECT_SECONDS = 4
@@ -59,7 +57,7 @@ class Neo4jConnection:
     def query(self, cypher: str, parameters: Parameters = None) -> list[dict]:
         return self.transaction(lambda tx: _rows(tx.run(cypher, parameters)))
 
-    def frame(self, cypher: str, parameters: Parameters = None, schema: Columns = None) -> "pl.DataFrame":
+    def frame(self, cypher: str, parameters: Parameters = None, schema: Columns = None) -> pl.DataFrame:
         import polars as pl
 
         def read(tx: neo4j.ManagedTransaction) -> pl.DataFrame:
@@ -81,7 +79,7 @@ class Neo4jConnection:
         with self._session(write) as session:
             return _rows(session.run(cypher, parameters))
 
-    def transaction(self, work: Callable[[neo4j.ManagedTransaction], T], write: bool = False) -> T:
+    def transaction[T](self, work: Callable[[neo4j.ManagedTransaction], T], write: bool = False) -> T:
         """With the driver's retries. In a read transaction the server refuses every write."""
 
         def attempt(tx: neo4j.ManagedTransaction) -> T:

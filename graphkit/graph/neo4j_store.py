@@ -72,7 +72,7 @@ class Neo4jStore(Store):
             return self.connection.run_once(cypher, parameters, write=True)
         return self.connection.query(cypher, parameters)
 
-    def frame(self, cypher: str, parameters: Parameters = None, schema: Columns = None) -> "pl.DataFrame":
+    def frame(self, cypher: str, parameters: Parameters = None, schema: Columns = None) -> pl.DataFrame:
         return self.connection.frame(cypher, parameters, schema)
 
     def additions(self) -> list[str]:
@@ -154,7 +154,7 @@ class Neo4jStore(Store):
     def _change(
         self,
         state: dict[str, Any],
-        changes: list["Change"],
+        changes: list[Change],
         held: Contents,
         wanted: Contents,
         discard_additions: bool,
@@ -213,7 +213,7 @@ class Neo4jStore(Store):
         tx.run(f"MATCH {STATE} SET state.batch = $token", token=token).consume()
         return True
 
-    def _writer(self) -> "Neo4jWriter":
+    def _writer(self) -> Neo4jWriter:
         from graphkit.graph.neo4j_writer import Neo4jWriter
 
         return Neo4jWriter(self.connection, self._is_new)

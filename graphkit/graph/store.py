@@ -2,7 +2,7 @@
 
 from abc import ABC, abstractmethod
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, Self, TypeAlias
+from typing import TYPE_CHECKING, Any, Self
 
 from graphkit import storage
 from graphkit.errors import StoreError
@@ -11,9 +11,9 @@ from graphkit.graph.schema import FORMAT, INVENTORY_TABLES, TABLES
 if TYPE_CHECKING:
     import polars as pl
 
-Parameters = dict[str, Any] | None
-Columns: TypeAlias = "pl.Schema | None"
-Contents = dict[str, list[str]]  # for each table, digests of the inventory's rows and of the workspace's
+type Parameters = dict[str, Any] | None
+type Columns = pl.Schema | None
+type Contents = dict[str, list[str]]  # for each table, digests of the inventory's rows and of the workspace's
 
 
 class Store(ABC):
@@ -44,7 +44,7 @@ class Store(ABC):
         """Rows of plain values, keyed by column."""
 
     @abstractmethod
-    def frame(self, cypher: str, parameters: Parameters = None, schema: Columns = None) -> "pl.DataFrame":
+    def frame(self, cypher: str, parameters: Parameters = None, schema: Columns = None) -> pl.DataFrame:
         """The result of a read-only query whose columns are strings, numbers or lists of them.
 
         With the result's `schema` it has those types even when empty, and comes from Neo4j much faster.

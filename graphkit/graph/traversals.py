@@ -12,7 +12,7 @@ if TYPE_CHECKING:
     import polars as pl
 
 
-def target_sets(store: Store, sources: list[str] | None = None) -> "pl.DataFrame":
+def target_sets(store: Store, sources: list[str] | None = None) -> pl.DataFrame:
     """`source`, `target`, `count`: the English words aligned to each source word, over all corpora."""
     import polars as pl
 
@@ -27,7 +27,7 @@ def target_sets(store: Store, sources: list[str] | None = None) -> "pl.DataFrame
     return found.group_by("source", "target").agg(pl.col("count").sum()).sort("source", "target")
 
 
-def most_informative_subsumers(store: Store, groups: "pl.DataFrame", min_ic: float = 0) -> "pl.DataFrame":
+def most_informative_subsumers(store: Store, groups: pl.DataFrame, min_ic: float = 0) -> pl.DataFrame:
     """`word`, `other`, `synset`, `subsumer`, `ic`, for each ordered pair of words that share a `group`.
 
     `subsumer` is the most informative synset at or above both `synset`, a sense of `word`, and any sense
@@ -41,7 +41,7 @@ def most_informative_subsumers(store: Store, groups: "pl.DataFrame", min_ic: flo
     return _over_groups(store, "most_informative_subsumers", groups, schema, min_ic=float(min_ic))
 
 
-def neighbours(store: Store, groups: "pl.DataFrame") -> "pl.DataFrame":
+def neighbours(store: Store, groups: pl.DataFrame) -> pl.DataFrame:
     """`word`, `other`, `synset`, `relation`: senses of `word` that a word of its `group` shares or adjoins.
 
     `relation` is "synonym"; "hypernym" or "hyponym", for what the sense of `other` is to `synset`; or the
@@ -72,8 +72,8 @@ def subsumer_paths(store: Store, first: str, second: str) -> list[dict]:
 
 
 def _over_groups(
-    store: Store, name: str, groups: "pl.DataFrame", schema: "pl.Schema", **parameters: Any
-) -> "pl.DataFrame":
+    store: Store, name: str, groups: pl.DataFrame, schema: pl.Schema, **parameters: Any
+) -> pl.DataFrame:
     import polars as pl
 
     def ask(words: pl.DataFrame) -> pl.DataFrame:
@@ -84,7 +84,7 @@ def _over_groups(
     return pl.concat(found).unique().sort(schema.names())
 
 
-def _batches(groups: "pl.DataFrame", size: int) -> Iterator["pl.DataFrame"]:
+def _batches(groups: pl.DataFrame, size: int) -> Iterator[pl.DataFrame]:
     """Whole, distinct groups of two or more words, as `{word, groups}`, so that a word is read once."""
     import polars as pl
 

@@ -7,7 +7,7 @@ import polars as pl
 
 from graphkit.induction.similarity import PRECISION
 
-Group = tuple[int, ...]  # equivalents, by their rank in the word's entry
+type Group = tuple[int, ...]  # equivalents, by their rank in the word's entry
 
 
 def related(similarities: pl.DataFrame) -> pl.DataFrame:

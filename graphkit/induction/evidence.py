@@ -15,8 +15,8 @@ from graphkit.induction.learning import sampled
 from graphkit.induction.senses import Senses
 from graphkit.tables import lemma_of
 
-Source = tuple[str, str]  # of evidence: the "own" or the "translated" side, and one of POOLS
-Weights = Mapping[Source, Mapping[str, float]]  # for each kind of feature; and under PRIOR, for PRIORS
+type Source = tuple[str, str]  # of evidence: the "own" or the "translated" side, and one of POOLS
+type Weights = Mapping[Source, Mapping[str, float]]  # for each kind of feature; and under PRIOR, for PRIORS
 
 PRIOR = ("prior", "pair")
 PRIORS = {

@@ -15,7 +15,7 @@ from graphkit.induction.similarity import weigh, weighted_jaccard
 from graphkit.parallel import map_shards
 from graphkit.storage import read_table, write_table
 
-Counts = tuple[np.ndarray, np.ndarray]  # sorted keys, each a pair and a feature, and their counts
+type Counts = tuple[np.ndarray, np.ndarray]  # sorted keys, each a pair and a feature, and their counts
 
 MOST_CONTEXTS = 2000  # of one pair; beyond this they are sampled, so that memory follows the vocabulary
 BATCH = 50_000  # contexts whose features are compared at a time

@@ -27,7 +27,7 @@ class Senses:
     side: str
 
     @property
-    def other(self) -> "Senses":
+    def other(self) -> Senses:
         return Senses(self.folder, OTHER[self.side])
 
     @property

@@ -32,7 +32,7 @@ class Direction:
     senses: Senses
 
     @property
-    def reverse(self) -> "Direction":
+    def reverse(self) -> Direction:
         return Direction(self.to, self.lang, self.senses.other)
 
 

@@ -23,26 +23,26 @@ class Inventory:
     name: str
     lang: str
 
-    def _read(self, table: str) -> "pl.DataFrame":
+    def _read(self, table: str) -> pl.DataFrame:
         return storage.read_table(self.folder / f"{table}.parquet")
 
     @cached_property
-    def synsets(self) -> "pl.DataFrame":
+    def synsets(self) -> pl.DataFrame:
         """id, ili, name, pos, gloss, ic, lemmas, examples and lexname, sorted by id."""
         return self._read("synsets")
 
     @cached_property
-    def senses(self) -> "pl.DataFrame":
+    def senses(self) -> pl.DataFrame:
         """word (an id), lemma, pos, written, synset, rank (from 1), count and key, sorted by word and rank."""
         return self._read("senses")
 
     @cached_property
-    def relations(self) -> "pl.DataFrame":
+    def relations(self) -> pl.DataFrame:
         """from, to and type, under WN-LMF's names. Hyponyms are left out, being hypernyms reversed."""
         return self._read("relations")
 
     @cached_property
-    def exceptions(self) -> "pl.DataFrame":
+    def exceptions(self) -> pl.DataFrame:
         """form, pos and lemma of irregular forms."""
         return self._read("exceptions")
 

@@ -21,8 +21,8 @@ NEEDED = ("decision", "lemma", "synset")  # the headings by which the header row
 TITLES = 50  # rows that may stand above it
 UNSEEN = re.compile(r"\x1b\[[\d;]*[A-Za-z]|[\x00-\x08\x0e-\x1b\x7f\u200b\ufeff]")  # terminal codes too
 
-Row = tuple[str, dict[str, str]]  # its place ("decisions.tsv, line 7"), and its cells by heading
-Cells = tuple[str, list[str]]
+type Row = tuple[str, dict[str, str]]  # its place ("decisions.tsv, line 7"), and its cells by heading
+type Cells = tuple[str, list[str]]
 
 
 @contextmanager

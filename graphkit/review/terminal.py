@@ -17,7 +17,7 @@ from graphkit.review.reviewing import Review
 from graphkit.review.synsets import Synset
 from graphkit.words import POS_NAMES
 
-Item = dict[str, Any]  # a row of `Review.links` or of `Review.clusters`
+type Item = dict[str, Any]  # a row of `Review.links` or of `Review.clusters`
 LINK_KEYS = "a accept, r reject, s other sense, l lemma, w add word, n new synset, c clear"
 CLUSTER_KEYS = "n make a new synset, s link to a sense"
 BOLD, FAINT, MARKED = "1", "2", "1;4"

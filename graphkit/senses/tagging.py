@@ -33,7 +33,7 @@ TRUSTED = 0.5  # the alignment probability that a tag needs to cross
 
 # A method gives the senses that it considers for a shard's tokens, each token's best first: sentence, token,
 # target, synset, confidence, mass (a probability), kept (in the tag set), subsumer, and any of KINDS.
-Method = Callable[[Shard, Path], pl.DataFrame]
+type Method = Callable[[Shard, Path], pl.DataFrame]
 
 
 def tag_shards(shards: list[Shard], method: Method, min_confidence: float, folder: Path) -> None:

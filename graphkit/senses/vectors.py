@@ -1,8 +1,8 @@
-"""Static word vectors, and sums over them. Their makers ship the subword vectors in the `wordllama` wheel."""
+"""Static word vectors, from WordLlama's subword vectors, and sums over them."""
 
+import tarfile
 import threading
 from functools import cache
-from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
 
@@ -10,20 +10,41 @@ import numba
 import numpy as np
 import polars as pl
 
+from graphkit import storage
+from graphkit.download import Archive, fetched
+
+# The package itself would need a compiler, and only two of its data files are used.
+ARCHIVE = Archive(
+    "the word vectors (18 MB)",
+    "wordllama",
+    "0.4.0.post1",
+    "133664bc6fd0c73c8a4350b075419329708ee1f17a21ee4bd3ee47b3b0a83bb5",
+)
+TOKENIZER, WEIGHTS = "l2_supercat_tokenizer_config.json", "l2_supercat_256.safetensors"
+
 _loading = threading.Lock()
+
+
+def vector_files() -> Path:
+    """The cached folder that holds TOKENIZER and WEIGHTS, fetched on first use."""
+
+    def unpack(folder: Path) -> None:
+        with fetched(ARCHIVE) as path, tarfile.open(path) as archive:
+            for member in archive:
+                if (name := Path(member.name).name) in (TOKENIZER, WEIGHTS):
+                    archive.extract(member.replace(name=name), folder)
+
+    return storage.stage(storage.cache_folder(), "vectors", ARCHIVE.sha256, unpack)
 
 
 @cache
 def _subwords() -> tuple[Any, np.ndarray]:
-    """The files are read directly: the package's own loader is slow to import, and may ask a server."""
     from safetensors.numpy import load_file
     from tokenizers import Tokenizer
 
-    package = Path(find_spec("wordllama").origin).parent  # type: ignore[union-attr, arg-type]
-    tokenizer = Tokenizer.from_file(str(package / "tokenizers/l2_supercat_tokenizer_config.json")).compile()
-    return tokenizer, load_file(package / "weights/l2_supercat_256.safetensors")["embedding.weight"].astype(
-        np.float32
-    )
+    folder = vector_files()
+    tokenizer = Tokenizer.from_file(str(folder / TOKENIZER)).compile()
+    return tokenizer, load_file(folder / WEIGHTS)["embedding.weight"].astype(np.float32)
 
 
 def embed(texts: pl.Series) -> np.ndarray:

@@ -36,7 +36,7 @@ OTHER_THINGS = {
 
 
 def has_suffix(source: Source, suffixes: str) -> bool:
-    return bool(re.search(rf"\.({suffixes})(\.(gz|bz2|xz|zip))*$", source.file_name, re.IGNORECASE))
+    return bool(re.search(rf"\.({suffixes})(\.(gz|bz2|xz|zst|zip))*$", source.file_name, re.IGNORECASE))
 
 
 def find_format(source: Source, alone: bool) -> str:

@@ -40,7 +40,7 @@ def _objects(source: Source) -> Iterator[tuple[int, dict]]:
             start = BETWEEN.match(text, at).end()  # type: ignore[union-attr]
             try:
                 record, end = decoder.raw_decode(text, start)
-            except (ValueError, RecursionError):
+            except ValueError, RecursionError:
                 if len(text) - at <= limits.LINE and (block := stream.read(BLOCK)):
                     text, at = text[at:] + block, 0
                     continue

@@ -56,7 +56,7 @@ def _pieces(element: Element) -> Iterator[str]:
 
 
 # A unit's line, the unit, and the attributes that the elements around it pass down.
-Unit = tuple[int, Element, dict[str, str]]
+type Unit = tuple[int, Element, dict[str, str]]
 
 
 class _Parser:
@@ -70,6 +70,8 @@ class _Parser:
         self.line = self.depth = self.size = 0  # of the unit being built
         self.expat = expat.ParserCreate()
         self.expat.buffer_text = True
+        # Expat would put off reading a long tag, and hide its place meanwhile. The limit bounds the rereading.
+        self.expat.SetReparseDeferralEnabled(False)
         self.expat.UseForeignDTD(
             True
         )  # so that `&nbsp;` comes to `undeclared`, instead of stopping the parser

@@ -18,7 +18,7 @@ from graphkit.errors import InputError
 HEAD = 1 << 18
 
 # A unit of a file with several languages: its place ("line 7"), and its texts as (language, text).
-Row = tuple[str, list[tuple[str, str]]]
+type Row = tuple[str, list[tuple[str, str]]]
 
 
 class Skipped:

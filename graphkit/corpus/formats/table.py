@@ -19,7 +19,7 @@ from graphkit.errors import InputError
 from graphkit.words import base_language
 
 # A row as the file has it: its place and its cells.
-Cells = tuple[str, list[str]]
+type Cells = tuple[str, list[str]]
 
 SAMPLE = 100  # rows from which the columns are judged
 TITLES = 20  # rows that may stand above the header
