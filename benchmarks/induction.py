@@ -1,11 +1,10 @@
 """Reproduce every figure of docs/induction.md.
 
-    python benchmarks/induction.py SHARED [--work DIR] [scores] [meteor] [speed] [fit]
+    python benchmarks/induction.py SHARED [--work DIR] [scores] [meteor] [speed]
 
 scores  the paper's two tables, by both rules, on the last tenth of each corpus
 meteor  what the clusters add to METEOR, between translations of one sentence and of different sentences
 speed   `induce` beside `run`, and `disambiguate` beside `load`, on SemCor
-fit     the default rule's weights, fitted inside the first nine tenths (left out unless it is named)
 
 `--work` keeps the loaded workspaces for the next run.
 """
@@ -20,27 +19,11 @@ import tempfile
 import time
 from pathlib import Path
 
-import numpy as np
-import polars as pl
-
 from graphkit import Workspace
+from graphkit.base.choices import RULES
 from graphkit.commands.printing import print_table
-from graphkit.evaluation.induction import held_out
-from graphkit.induction import MIN_COUNT, RULES, weights
-from graphkit.induction.evidence import candidates_of, evidence
-from graphkit.induction.senses import Senses
-from graphkit.workspace.inducing import aligned_shards, learn_language
 
 CORPORA = [("greek", "el"), ("news", "es"), ("news", "fr"), ("news", "de"), ("swahili", "sw")]
-# Greek and French are left out, to show how the weights carry over to another language.
-FITTED = [
-    ("news", "es", "target"),
-    ("news", "es", "source"),
-    ("news", "de", "target"),
-    ("swahili", "sw", "target"),
-]
-DEVELOPMENT = (0.8, 0.9)
-RIDGE = 4e-3
 # The paper's figures, on its own English-Greek corpora.
 PAPER = {
     "wsd_": {"baseline": 51.42, "enriched_f": 76.99},
@@ -135,68 +118,14 @@ def speed(data, work, repeats=3):
     print_table(rows)
 
 
-def design(senses, tests, table):
-    """For each candidate: the value of each term of `table`, whether it is the reference, and its instance."""
-    values, rows = [], []
-    for number, (references, contexts, _) in enumerate(tests):
-        candidates = candidates_of(senses, references)
-        terms = {
-            (source, kind): found for source, kind, found in evidence(senses, candidates, contexts, table)
-        }
-        values.append(np.column_stack([terms[source, kind] for source in table for kind in table[source]]))
-        rows.append(
-            candidates.join(references, on="instance", maintain_order="left").with_columns(shard=number)
-        )
-    right, groups = pl.concat(rows).select(
-        pl.col("pair") == pl.col("reference"), pl.struct("shard", "instance").rle_id()
-    )
-    return np.concatenate(values), right.to_numpy(), groups.to_numpy()
-
-
-def conditional_logit(designs):
-    """Newton's method. Each corpus counts alike, whatever its size."""
-    fitted = np.zeros(designs[0][0].shape[1])
-    for _ in range(12):
-        gradient, hessian = -RIDGE * fitted, RIDGE * np.eye(len(fitted))
-        for values, right, groups in designs:
-            starts = np.flatnonzero(np.diff(groups.astype(int), prepend=-1))
-            odds = values @ fitted
-            chance = np.exp(odds - np.maximum.reduceat(odds, starts)[groups])
-            chance /= np.add.reduceat(chance, starts)[groups]
-            centred = values - np.add.reduceat(values * chance[:, None], starts)[groups]
-            gradient += centred[right].sum(axis=0) / len(starts)
-            hessian += (centred * chance[:, None]).T @ centred / len(starts)
-        fitted += np.linalg.solve(hessian, gradient)
-    return fitted
-
-
-def fit(data, work):
-    """Refit the terms that `weights.py` names, learning on eight tenths and fitting on the ninth."""
-    corpora = []
-    for corpus, lang, side in FITTED:
-        with loaded(data, work, corpus, lang) as workspace:
-            state, senses = workspace.session.loaded(), Senses(work / f"development-{lang}", side)
-            learn_language(state, lang, MIN_COUNT, senses.folder, (0, DEVELOPMENT[0]))
-            shards = [
-                shard for shard in aligned_shards(state, lang, DEVELOPMENT) if shard.translated().height
-            ]
-            corpora.append((senses, [held_out(shard, senses, "n") for shard in shards]))
-    for name in ("DISAMBIGUATION", "SELECTION"):
-        table = getattr(weights, name)
-        values = iter(conditional_logit([design(*corpus, table) for corpus in corpora]).round(2).tolist())
-        print(
-            f"{name}: Weights =", {source: {kind: next(values) for kind in table[source]} for source in table}
-        )
-
-
 def main():
-    parts = {"scores": scores, "meteor": meteor, "speed": speed, "fit": fit}
+    parts = {"scores": scores, "meteor": meteor, "speed": speed}
     parser = argparse.ArgumentParser(
         description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
     )
     parser.add_argument("shared", type=Path)
     parser.add_argument("--work", type=Path)
-    parser.add_argument("parts", nargs="*", default=["scores", "meteor", "speed"])
+    parser.add_argument("parts", nargs="*", default=list(parts))
     options = parser.parse_intermixed_args()
     with tempfile.TemporaryDirectory() as scratch:
         work = options.work or Path(scratch)

@@ -3,6 +3,7 @@
 python benchmarks/robustness.py SHARED [scale] [kills] [cluster]
 """
 
+import os
 import random
 import shutil
 import signal
@@ -76,14 +77,16 @@ def cluster(shared, folder):
         ) as workers:
             began, workspace = time.perf_counter(), folder / f"cluster-{kill}"
             process = start(*run, workspace, "--scheduler", workers.scheduler_address)
+            victim, killed = workers.workers[0], False
             for line in process.stderr:
-                if kill and "pass 3" in line:
-                    workers.workers[0].auto_restart = False
-                    subprocess.run(["kill", "-9", str(workers.workers[0].pid)], check=True)
+                if kill and not killed and "Learning to align, pass 2" in line:
+                    victim.auto_restart, killed = False, True
+                    os.kill(victim.pid, signal.SIGKILL)
             same = not process.wait() and outputs(workspace) == outputs(folder / "alone")
-            label = "one killed while aligning" if kill else "undisturbed"
+            seconds, lost = time.perf_counter() - began, 2 - len(workers.scheduler.workers)
+            assert lost == kill, f"the scheduler lost {lost} workers, so this trial shows nothing"
             print(
-                f"two workers, {label}: {time.perf_counter() - began:.1f} s beside {alone:.1f} s; same output: {same}"
+                f"two workers, {lost} killed while aligning: {seconds:.1f} s beside {alone:.1f} s; same output: {same}"
             )
 
 

@@ -18,7 +18,6 @@ from common import graphkit, new_server, python, tool
 
 from graphkit import Workspace
 from graphkit.inventory.fetch import princeton_files
-from graphkit.review import sheet
 
 EXAMPLES = Path(__file__).parent.parent / "examples"
 NLTK_LOOKUP = "from nltk.corpus import wordnet; assert wordnet.synsets('bank')"
@@ -86,7 +85,7 @@ def steps(files, word, text):
 
 def write_sheet(workspace, beside):
     with workspace.review() as review:
-        sheet.write_sheet(review, review.links().head(1000), beside.with_name("links.xlsx"))
+        review.write_sheet(beside.with_name("links.xlsx"), review.links().head(1000))
 
 
 def column(work, folder, uri, by_command):

@@ -76,7 +76,7 @@ def run_on_both(news: Path) -> None:
         load_by_graphkit(uri, folder)
         graphkit("subsumer", "bank", "shore", "-w", folder / "none")  # builds the embedded store's template
         with open_store(folder, "benchmark", uri) as store:
-            store.clear()
+            store.release()
         for languages in (["en", "es"], ["en", "es", "fr"]):
             files, rounds = [news / f"news.{lang}.gz" for lang in languages], []
             for number in range(ROUNDS if len(languages) == 2 else 1):

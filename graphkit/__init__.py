@@ -2,8 +2,8 @@
 
 from typing import TYPE_CHECKING
 
+from graphkit.base.progress import show_progress
 from graphkit.errors import GraphkitError, InputError, StoreError, WorkspaceError
-from graphkit.progress import show_progress
 
 if TYPE_CHECKING:
     from graphkit.api import Workspace

@@ -1,32 +1,45 @@
-"""The Python API, on which the commands are built. Each method imports what it needs, to keep start-up quick."""
+"""The Python API, on which the commands are built. Each method imports what it needs, to keep start-up quick.
+
+The examples have `workspace`, in which the example corpus is loaded and tagged.
+"""
 
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager, nullcontext
+from dataclasses import fields
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, Self
+from typing import TYPE_CHECKING, Any, BinaryIO, Self
 
-from graphkit import lookup
+from graphkit import graph, lookup
+from graphkit.base.choices import MIN_COUNT, RULES, Settings, chosen_formats
+from graphkit.base.parallel import meanwhile
+from graphkit.base.progress import note
 from graphkit.errors import InputError
-from graphkit.graph import run_saved, saved_queries
-from graphkit.induction import MIN_COUNT, RULES
-from graphkit.parallel import meanwhile
 from graphkit.workspace.session import Session
-from graphkit.workspace.state import Settings, State
+from graphkit.workspace.state import State
 
 if TYPE_CHECKING:
     import networkx as nx
     import polars as pl
 
+    from graphkit.induction.senses import Induced
+    from graphkit.review.decisions import Decision as Decision
+    from graphkit.review.results import Results
     from graphkit.review.reviewing import Review
+    from graphkit.review.synsets import Synset as Synset
 
 type File = Path | str
+type Scores = dict[str, float]
 
 
 class Workspace:
-    """A folder of corpora, with their graph, tags and links. It is made by the first `load`.
+    """A folder of corpora, with their graph, tags and links. It is made by the first `load` or `run`.
 
     `neo4j` moves the graph to that server, and is remembered. `scheduler` is the address of a Dask cluster.
     `discard_additions` lets a change drop nodes that carry what a user added in Cypher.
+
+    >>> with Workspace("shore") as new:
+    ...     [file.name for file in new.run("examples/shore.en", "examples/shore.fr", formats="lmf")]
+    ['fr.wn.xml']
     """
 
     def __init__(
@@ -41,38 +54,73 @@ class Workspace:
         self.path = Path(path).expanduser().absolute()
         self.session = Session(self.path, neo4j, database, scheduler, discard_additions)
 
+    def run(self, *files: File, formats: str | Sequence[str] | None = (), **options: Any) -> list[Path]:
+        """`load`, `tag` and `export`, as one change. It takes their options, and `title`, `license` and `email`.
+
+        >>> workspace.run("examples/shore.en", "examples/shore.fr", method="pairsim-all", formats="tsv")[0].name
+        'fr.links.tsv'
+        """
+        from graphkit.models.vectors import vector_files
+
+        settings = {
+            field.name: options.pop(field.name) for field in fields(Settings) if field.name in options
+        }
+        known, about = (
+            options.pop("known", None),
+            {key: options.pop(key, None) for key in ("title", "license", "email")},
+        )
+        # What can go wrong later is better met before the long work.
+        formats = chosen_formats(formats)
+        if Settings(**settings).method == "fused":
+            vector_files()
+        with self.session.changing():
+            self.load(*files, **options)
+            self.tag(known=known, **settings)
+            self.describe_wordnet(**about)
+            return self.export(formats)
+
     def load(
         self,
         *files: File,
         name: str | None = None,
-        lang: str | Sequence[str] = (),
+        lang: str | Sequence[str] | None = (),
         encoding: str | None = None,
-        alignments: Sequence[File] = (),
+        alignments: Sequence[File] | None = (),
         tokenized: bool = False,
         multiwords: bool = False,
         source_unit: str = "lemma",
         replace: bool = False,
         wordnet: File | None = None,
     ) -> str:
-        """Read one corpus, align it and add it to the graph. Returns its name."""
+        """Read one corpus, align it and add it to the graph. Returns its name.
+
+        >>> workspace.load("examples/shore.en", "examples/shore.fr", name="again")
+        'again'
+        """
         from graphkit.workspace import loading
 
-        langs = [lang] if isinstance(lang, str) else lang
-        options = loading.Loading(
-            name, langs, encoding, _paths(alignments), tokenized, multiwords, source_unit, replace
+        options = (
+            name,
+            _langs(lang),
+            encoding,
+            _paths(alignments),
+            tokenized,
+            multiwords,
+            source_unit,
+            replace,
         )
         with self.session.changing() as state:
-            loading.use_inventory(state, Path(wordnet).expanduser() if wordnet else None)
-            corpus = loading.load(state, _paths(files), options)
-            if "clusters" in state.stages:
-                from graphkit.workspace.inducing import induce_again
-
-                induce_again(state)
-            return corpus.name
+            loading.choose_inventory(state, _paths(wordnet)[0] if wordnet else None)
+            return loading.load(state, _paths(files), loading.Loading(*options)).name
 
     def unload(self, name: str | None = None) -> None:
-        """Take a corpus out, or all of them, with everything that was learned from it. Decisions stay."""
-        from graphkit.workspace import loading
+        """Take a corpus out, or all of them, with everything that was learned from it. Decisions stay.
+
+        >>> workspace.unload("shore")
+        >>> workspace.status()["sides"]
+        []
+        """
+        from graphkit.workspace import loading, pipeline
 
         if "inventory" not in self.session.state().stages:
             self.session.loaded()
@@ -80,12 +128,12 @@ class Workspace:
             tagged = "tags" in state.stages
             loading.unload(state, name)
             if tagged and state.corpora:
-                self._tag(state)
+                pipeline.tag(state, self.session.interim_graph)
             stale, state.outputs, state.exported = state.outputs, [], ""
         for file in stale:  # they quote the corpus that is gone
             (self.path / "out" / file).unlink(missing_ok=True)
         if not state.corpora:
-            self.session.store(state).clear(discard_additions=self.session.discard_additions)
+            self.session.store(state).release(self.session.discard_additions)
 
     def tag(
         self,
@@ -99,19 +147,21 @@ class Workspace:
     ) -> None:
         """Tag everything that is loaded, project the tags and write the links.
 
-        `known` wordnets are remembered until others, or `[]`, are given. `semcor=False` leaves out the context
-        model that was fitted on SemCor.
+        `known` wordnets are remembered until others, or `[]`, are given. `semcor=False` leaves out all that the
+        default tagger learned from SemCor.
+
+        >>> workspace.tag("classim")
+        >>> workspace.links()["method"][0]
+        'classim'
         """
-        from graphkit.workspace import tagging
+        from graphkit.workspace import pipeline
 
         settings = Settings(method, vote, float(min_confidence), float(min_ic), semcor)
-        settings.check()
-        self.session.loaded()
-        with self.session.changing() as state:
+        with self._changing() as state:
             state.settings = settings
             if known is not None:
-                tagging.use_known(state, _paths(known))
-            self._tag(state)
+                pipeline.use_known(state, _paths(known))
+            pipeline.tag(state, self.session.interim_graph)
 
     def describe_wordnet(
         self,
@@ -125,93 +175,122 @@ class Workspace:
         version: str | None = None,
         examples: bool | None = None,
     ) -> None:
-        """Set what the exported wordnet of `lang`, or of every language, says of itself. It is remembered."""
-        from graphkit.export.about import remember
+        """Set what the exported wordnet of `lang`, or of every language, says of itself. It is remembered.
 
-        self.session.loaded()
+        >>> workspace.describe_wordnet("fr", title="Les rives", license="CC0")
+        """
+        from graphkit.workspace.outputs import describe
+
         names = {"title": title, "id": id, "version": version, "url": url}
-        with self.session.changing() as state:
-            remember(state, lang, {**names, "license": license, "email": email, "examples": examples})
+        with self._changing() as state:
+            describe(state, lang, {**names, "license": license, "email": email, "examples": examples})
 
     @contextmanager
     def review(self, lang: str | None = None) -> Iterator[Review]:
-        """Make decisions. Each is saved at once, and they reach the links and the graph when the block ends."""
+        """Make decisions. Each is saved at once, and they reach the links and the graph when the block ends.
+
+        >>> with workspace.review() as review:
+        ...     review.accept("berge", "bank.n.01")
+        >>> workspace.links().filter(lemma="berge")["publish"].item()
+        True
+        """
+        from graphkit.review.decisions import FILE
         from graphkit.review.reviewing import Review
 
-        self.session.loaded()
-        with self.session.changing() as state:
-            self._update_links(state)
+        self._update_links()
         try:
-            yield Review(state, lang)
+            yield Review(self.path / FILE, self._results(), lang)
         finally:
-            with self.session.changing() as state:
-                self._update_links(state)
+            self._update_links()
 
-    def _update_links(self, state: State) -> None:
-        from graphkit.workspace import tagging
+    def export(self, formats: str | Sequence[str] | None = ()) -> list[Path]:
+        """Write the results into `out/`, tagging first if the corpora have changed. Returns the files.
 
-        if not state.tags_are_current:
-            self._tag(state)
-        tagging.finish_links(state)
+        >>> [file.name for file in workspace.export(["lmf", "tab"])]
+        ['fr.wn.xml', 'fr.tab']
+        """
+        from graphkit.workspace.outputs import export
 
-    def export(self, formats: str | Sequence[str] = ()) -> list[Path]:
-        """Write the results into `out/`, tagging first if the corpora have changed. Returns the files."""
-        from graphkit.export import check_formats, export
-
-        formats = [formats] if isinstance(formats, str) else formats
-        check_formats(formats)
-        self.session.loaded()
-        with self.session.changing() as state:
-            self._update_links(state)
+        formats = chosen_formats(formats)
+        with self._changing() as state:
+            self._update_links()
             with meanwhile(lambda: self.session.commit(state)) as committed:
                 files = export(state, formats, ready=committed)
-            state.outputs = sorted({*state.outputs, *(file.name for file in files)})
             state.exported = state.stages["links"]
             return files
 
     def sync(self) -> None:
         """Move the graph to the store that the workspace was opened with, or repair it where it is."""
-        self.session.loaded()
-        with self.session.changing():
+        with self._changing():
             pass
 
-    def _tag(self, state: State) -> None:
-        from graphkit.workspace import tagging
+    def align(
+        self,
+        *files: File,
+        lang: str | Sequence[str] | None = (),
+        encoding: str | None = None,
+        tokenized: bool = False,
+    ) -> Iterator[str]:
+        """Pharaoh links for two files, many lines at a time. The workspace is left alone.
 
-        tagging.tag(state, self.session.graph)
+        >>> "".join(workspace.align("examples/shore.en", "examples/shore.fr")).count("\\n")
+        224
+        """
+        from graphkit.workspace.aligning import align_files
+
+        return align_files(
+            _paths(files), _langs(lang), encoding, tokenized, self.path, self.session.scheduler
+        )
 
     def induce(self, *, min_count: int = MIN_COUNT, disjoint: bool = False) -> pl.DataFrame:
         """Cluster each word's translations into senses, and write `out/LANG.clusters.tsv`.
 
         Returns, for each direction, what each filter removed. Later loads keep the senses up to date.
+
+        >>> workspace.induce()["from", "to"].rows()
+        [('en', 'fr'), ('fr', 'en')]
         """
-        import polars as pl
+        from graphkit.workspace import outputs, pipeline
 
-        from graphkit.export import export
-        from graphkit.workspace import inducing
-
-        self.session.loaded()
-        with self.session.changing() as state:
-            report = inducing.induce(state, min_count, disjoint)
+        with self._changing() as state:
+            state.induction = {"min_count": min_count, "disjoint": disjoint}
+            pipeline.induce(self._current())
             self.session.commit(state)
-            state.outputs = sorted({*state.outputs, *(file.name for file in export(state, ["clusters"]))})
-        return pl.DataFrame(report)
+            outputs.export(state, ["clusters"])
+        return state.stage("clusters").read("filters")
 
     def disambiguate(
         self,
-        text: str | Path,
+        text: File,
         lang: str | None = None,
         *,
         to: str | None = None,
         rule: str = RULES[0],
         encoding: str | None = None,
     ) -> pl.DataFrame:
-        """The induced sense of each content word of untranslated text. A string is the text; a `Path` names a file."""
+        """The induced sense of each content word of untranslated text. A string is the text; a `Path` names a file.
+
+        >>> _ = workspace.induce()
+        >>> workspace.disambiguate("The bank lends money.")["translation"][0]
+        'banque'
+        """
         import polars as pl
 
+        return pl.concat(self.disambiguate_in_parts(text, lang, to=to, rule=rule, encoding=encoding))
+
+    def disambiguate_in_parts(
+        self,
+        text: File | BinaryIO,
+        lang: str | None = None,
+        *,
+        to: str | None = None,
+        rule: str = RULES[0],
+        encoding: str | None = None,
+    ) -> Iterator[pl.DataFrame]:
+        """`disambiguate`, a few thousand sentences at a time, for a text or a binary stream of any size."""
         from graphkit.induction.disambiguating import disambiguate
 
-        return pl.concat(disambiguate(self.session.loaded(), text, lang, to, rule, encoding))
+        return disambiguate(self._induced(), text, lang, to, rule, encoding)
 
     def select(
         self,
@@ -223,10 +302,143 @@ class Workspace:
         to: str | None = None,
         rule: str = RULES[0],
     ) -> pl.DataFrame:
-        """The equivalents of `word` that could fill the `___` in `translation`, the best first."""
+        """The equivalents of `word` that could fill the `___` in `translation`, the best first.
+
+        >>> _ = workspace.induce()
+        >>> workspace.select("The bank of the river.", "La ___ du fleuve.", "bank")["translation"][0]
+        'rive'
+        """
         from graphkit.induction.selecting import select
 
-        return select(self.session.loaded(), sentence, translation, word, lang, to, rule)
+        return select(self._induced(), sentence, translation, word, lang, to, rule)
+
+    def links(self, lang: str | None = None) -> pl.DataFrame:
+        """Every candidate link, the most confident first.
+
+        >>> workspace.links("fr").filter(lemma="usine")["synset", "publish"].row(0)
+        ('03316406-n', True)
+        """
+        from graphkit.languages.tags import choose_language
+
+        if "links" not in (state := self._stored()).stages:
+            raise InputError(f"{self.path} has no links yet. Run `graphkit tag` first.")
+        links = state.stage("links").read("links")
+        return links.filter(lang=choose_language(lang, state.languages)) if lang else links
+
+    def lookup(self, word: str, lang: str | None = None) -> list[dict[str, Any]]:
+        """For each word of any language that is spelled so: its translations, senses or links, and clusters.
+
+        >>> [entry["word"] for entry in workspace.lookup("Rives")]
+        ['en:rive:v', 'fr:rive:n']
+        """
+        state = self._stored()
+        return lookup.describe(self.session.settle_graph(), state.inventory, state.languages, word, lang)
+
+    def subsumer(self, first: str, second: str, pos: str | None = None) -> list[dict[str, Any]]:
+        """The most informative subsumers of two English words, with the paths to each.
+
+        >>> workspace.subsumer("bank", "shore")[0]["first_path"]
+        ['bank.n.01', 'slope.n.01', 'geological_formation.n.01']
+        """
+        with self.session.wordnet_graph() as (store, inventory):
+            return lookup.subsumers(store, inventory, first, second, pos)
+
+    def group(self, *words: str, pos: str = "n") -> pl.DataFrame:
+        """Resnik's confidence for each sense of a group of English words.
+
+        >>> workspace.group("bank", "shore")["word", "sense", "confidence"].row(0)
+        ('bank', 1, 1.0)
+        """
+        with self.session.wordnet_graph() as (store, inventory):
+            return lookup.group(store, inventory, words, pos)
+
+    def rows(
+        self, query: str, parameters: dict[str, Any] | None = None, *, write: bool = False
+    ) -> list[dict]:
+        """Run Cypher, or the saved query of that name. It may change the graph only if `write` is set.
+
+        >>> workspace.rows("MATCH (s:Synset {name: $name}) RETURN s.id AS id", {"name": "shore.n.01"})
+        [{'id': '09433442-n'}]
+        """
+        self._stored()
+        store = self.session.settle_graph()
+        if len(query.split()) == 1:
+            return graph.run_saved(store, query, **parameters or {})
+        with self.session.changing() if write else nullcontext():
+            return store.query(query, parameters, write=write)
+
+    def query(
+        self, query: str, parameters: dict[str, Any] | None = None, *, write: bool = False
+    ) -> pl.DataFrame:
+        """`rows` as a Polars data frame.
+
+        >>> workspace.query("target_set", {"word": "rive"})["english"].to_list()
+        ['shore', 'bank']
+        """
+        import polars as pl
+
+        return pl.DataFrame(self.rows(query, parameters, write=write), infer_schema_length=None, strict=False)
+
+    saved_queries = staticmethod(graph.saved_queries)
+    cypher = staticmethod(graph.cypher)
+
+    def browser_hint(self, word: str) -> str | None:
+        """Where Neo4j Browser draws the source word with this id, and a query to paste. None if embedded."""
+        return graph.browser_hint(self.session.store(self.session.loaded()), word)
+
+    def to_networkx(self, lang: str | None = None) -> nx.MultiDiGraph:
+        """The source words, their English words and their linked synsets, with the edges between them.
+
+        >>> workspace.to_networkx().has_edge("fr:rive:n", "en:shore:n")
+        True
+        """
+        from graphkit.export.network import to_networkx
+
+        return to_networkx(self._results(), self.links(lang))
+
+    def synset(self, synset: str) -> Any:
+        """NLTK's `Synset` for a WordNet 3.0 id.
+
+        >>> workspace.synset("09213565-n")
+        Synset('bank.n.01')
+        """
+        from graphkit.inventory import nltk_synset
+
+        return nltk_synset(synset)
+
+    def evaluate_senses(self, *gold: File, corpus: str | None = None, lang: str | None = None) -> Scores:
+        """Score the tags of the English, or of `lang`, against a key, Senseval XML and its key, or SemCor.
+
+        >>> workspace.evaluate_senses(saved("gold.key", "1 5 09213565-n"))["f1"]
+        100.0
+        """
+        from graphkit.evaluation.senses import evaluate_senses
+
+        return evaluate_senses(self._results(tagged=True), _paths(gold), corpus, lang)
+
+    def evaluate_links(self, wordnet: File, lang: str | None = None) -> Scores:
+        """Score a language's links against its wordnet.
+
+        >>> workspace.evaluate_links(saved("fr.tab", "09433442-n\\tfra:lemma\\trive"))["precision"]
+        100.0
+        """
+        from graphkit.evaluation.links import evaluate_links
+
+        return evaluate_links(self._results(tagged=True), _paths(wordnet)[0], lang)
+
+    def evaluate_alignment(
+        self, gold: File, corpus: str | None = None, lang: str | None = None, *, predicted: File | None = None
+    ) -> Scores:
+        """Score a translation's alignment, or the file `predicted`, against Pharaoh links for the first sentences.
+
+        >>> workspace.evaluate_alignment(saved("gold.links", "4-7"))["recall"]
+        100.0
+        """
+        from graphkit.evaluation.alignment import evaluate_file, evaluate_side
+
+        if predicted:
+            return evaluate_file(*_paths([gold, predicted]))
+        return evaluate_side(_paths(gold)[0], self._current().views("tokens", "alignment"), corpus, lang)
 
     def evaluate_induction(
         self,
@@ -236,112 +448,39 @@ class Workspace:
         pos: str = "n",
         rule: str = RULES[0],
         min_count: int = MIN_COUNT,
-    ) -> dict[str, float]:
+    ) -> Scores:
         """Learn senses from nine tenths of each corpus, and score selection and disambiguation on the last."""
         from graphkit.evaluation.induction import evaluate_induction
+        from graphkit.languages.tags import choose_language
 
-        side = "source" if reverse else "target"
-        return evaluate_induction(self.session.loaded(), lang, side, pos, rule, min_count)
+        state = self._current()
+        if not lang and len(state.languages) > 1:
+            note(f"Scoring {state.languages[0]}. Choose another language with --lang.")
+        lang = choose_language(lang or state.languages[0], state.languages)
+        corpora, listed = (
+            state.views("tokens", "pairs", lang=lang),
+            state.stage(f"lexicon:{lang}").read("function_words"),
+        )
+        return evaluate_induction(corpora, listed, "source" if reverse else "target", pos, rule, min_count)
 
     def evaluate_translation(
         self, output: File, *references: File, lang: str | None = None, encoding: str | None = None
-    ) -> dict[str, float]:
+    ) -> Scores:
         """METEOR with induced clusters as the synonyms, beside exact-match METEOR."""
         from graphkit.evaluation.translation import evaluate_translation
 
-        return evaluate_translation(self.session.loaded(), _paths([output, *references]), lang, encoding)
-
-    def links(self, lang: str | None = None) -> pl.DataFrame:
-        """Every candidate link, the most confident first."""
-        from graphkit.storage import read_table
-
-        state = self.session.loaded()
-        if "links" not in state.stages:
-            raise InputError(f"{self.path} has no links yet. Run `graphkit tag` first.")
-        links = read_table(state.stage("links") / "links.parquet")
-        return links.filter(lang=state.language(lang)) if lang else links
-
-    def lookup(self, word: str, lang: str | None = None) -> list[dict[str, Any]]:
-        """For each word of any language that is spelled so: its translations, senses or links, and clusters."""
-        return lookup.describe(self.session.graph(), self.session.state(), word, lang)
-
-    def subsumer(self, first: str, second: str, pos: str | None = None) -> list[dict[str, Any]]:
-        """The most informative subsumers of two English words, with the paths to each."""
-        with lookup.any_graph(self.session) as (store, inventory):
-            return lookup.subsumers(store, inventory, first, second, pos)
-
-    def group(self, *words: str, pos: str = "n") -> pl.DataFrame:
-        """Resnik's confidence for each sense of a group of English words."""
-        with lookup.any_graph(self.session) as (store, inventory):
-            return lookup.group(store, inventory, words, pos)
-
-    def rows(
-        self, query: str, parameters: dict[str, Any] | None = None, *, write: bool = False
-    ) -> list[dict]:
-        """Run Cypher, or the saved query of that name. It may change the graph only if `write` is set."""
-        store = self.session.graph()
-        if query in saved_queries() or len(query.split()) == 1:
-            return run_saved(store, query, **parameters or {})
-        if not write:
-            return store.query(query, parameters)
-        with self.session.changing():
-            return store.query(query, parameters, write=True)
-
-    def query(
-        self, query: str, parameters: dict[str, Any] | None = None, *, write: bool = False
-    ) -> pl.DataFrame:
-        """`rows` as a Polars data frame."""
-        import polars as pl
-
-        return pl.DataFrame(self.rows(query, parameters, write=write), infer_schema_length=None, strict=False)
-
-    def to_networkx(self, lang: str | None = None) -> nx.MultiDiGraph:
-        """The source words, their English words and their linked synsets, with the edges between them."""
-        from graphkit.export.network import to_networkx
-
-        return to_networkx(self.session.loaded(), self.links(lang))
-
-    def synset(self, synset: str) -> Any:
-        """NLTK's `Synset` for a WordNet 3.0 id such as `09213565-n`."""
-        from graphkit.inventory import nltk_synset
-
-        return nltk_synset(synset)
-
-    def evaluate_senses(
-        self, *gold: File, corpus: str | None = None, lang: str | None = None
-    ) -> dict[str, float]:
-        """Score the tags of the English, or of `lang`, against a key, Senseval XML and its key, or SemCor."""
-        from graphkit.evaluation.senses import evaluate_senses
-
-        return evaluate_senses(self._tagged(), _paths(gold), corpus, lang)
-
-    def evaluate_links(self, wordnet: File, lang: str | None = None) -> dict[str, float]:
-        """Score a language's links against its wordnet."""
-        from graphkit.evaluation.links import evaluate_links
-
-        return evaluate_links(self._tagged(), _paths(wordnet)[0], lang)
-
-    def evaluate_alignment(
-        self, gold: File, corpus: str | None = None, lang: str | None = None
-    ) -> dict[str, float]:
-        """Score a translation's alignment against Pharaoh links for its first sentences."""
-        from graphkit.evaluation.alignment import evaluate_side
-
-        state = self.session.loaded()
-        if len(sides := state.sides(corpus, lang)) > 1:
-            raise InputError(f"Choose one with --corpus: {', '.join(side.name for _, side in sides)}.")
-        return evaluate_side(_paths(gold)[0], state, *sides[0])
-
-    def _tagged(self) -> State:
-        state = self.session.loaded()
-        if not state.tags_are_current:
-            raise InputError(f"The corpora in {self.path} are not tagged yet. Run `graphkit tag` first.")
-        return state
+        return evaluate_translation(self._induced(), _paths([output, *references]), lang, encoding)
 
     def status(self) -> dict[str, Any]:
-        """What the workspace holds, and what to do next."""
+        """What the workspace holds, and what to do next.
+
+        >>> workspace.status()["next"]
+        'graphkit review'
+        """
         from graphkit.workspace.status import status
 
+        if self.session.state().corpora and (self.session.neo4j or self.session.database):
+            self.session.settle_graph()
         return status(self.session.state())
 
     def close(self) -> None:
@@ -353,6 +492,49 @@ class Workspace:
     def __exit__(self, *exception: object) -> None:
         self.close()
 
+    def _changing(self) -> AbstractContextManager[State]:
+        self.session.loaded()
+        return self.session.changing()
 
-def _paths(files: File | Sequence[File]) -> list[Path]:
-    return [Path(file).expanduser() for file in ([files] if isinstance(files, Path | str) else files)]
+    def _update_links(self) -> None:
+        from graphkit.workspace import pipeline
+
+        with self._changing() as state:
+            pipeline.update_links(state, self.session.interim_graph)
+
+    def _stored(self) -> State:
+        """The state, for reading the links or the graph, which any release can do."""
+        if (state := self.session.loaded()).outdated:
+            note("Another release of graphkit made these results. `graphkit export` brings them up to date.")
+        return state
+
+    def _current(self) -> State:
+        """The state, for reading other stages, which only the release that made them can do."""
+        if (state := self.session.loaded()).outdated:
+            from graphkit.workspace import pipeline
+
+            with self.session.changing() as state:
+                pipeline.tag(
+                    state, self.session.interim_graph
+                ) if state.tags_are_current else pipeline.rebuild(state)
+        return state
+
+    def _results(self, tagged: bool = False) -> Results:
+        from graphkit.workspace.outputs import results_of
+
+        if not (state := self._current()).tags_are_current and tagged:
+            raise InputError(f"The corpora in {self.path} are not tagged yet. Run `graphkit tag` first.")
+        return results_of(state)
+
+    def _induced(self) -> Induced:
+        from graphkit.workspace.outputs import induced_in
+
+        return induced_in(self._current())
+
+
+def _paths(files: File | Sequence[File] | None) -> list[Path]:
+    return [Path(file).expanduser() for file in ([files] if isinstance(files, Path | str) else files or ())]
+
+
+def _langs(langs: str | Sequence[str] | None) -> Sequence[str]:
+    return [langs] if isinstance(langs, str) else langs or ()

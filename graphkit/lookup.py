@@ -1,51 +1,38 @@
 """Answer questions about single words from the graph. `show` and `subsumer` run without importing Polars."""
 
-import tempfile
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
-from pathlib import Path
+from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any
 
+from graphkit.base.ids import POS_NAMES, split_word_id
 from graphkit.errors import InputError
-from graphkit.graph import Store, open_store, run_saved, traversals
-from graphkit.inventory import Inventory, load_inventory
-from graphkit.words import POS_NAMES, fold, split_word_id
-from graphkit.workspace.session import Session
-from graphkit.workspace.state import State
+from graphkit.graph import Store, run_saved
+from graphkit.graph.queries import subsumer_paths
+from graphkit.inventory import Inventory
+from graphkit.languages import fold
 
 if TYPE_CHECKING:
     import polars as pl
 
 
-@contextmanager
-def any_graph(session: Session) -> Iterator[tuple[Store, Inventory]]:
-    """The workspace's graph. A question about WordNet alone needs none, so it gets one of WordNet alone."""
-    if session.state().corpora:
-        yield session.graph(), session.state().inventory
-        return
-    inventory = load_inventory()
-    with tempfile.TemporaryDirectory() as scratch, open_store(Path(scratch), "") as store:
-        store.sync(inventory.folder, {})
-        yield store, inventory
-
-
-def describe(store: Store, state: State, word: str, lang: str | None) -> list[dict[str, Any]]:
+def describe(
+    store: Store, inventory: Inventory, languages: list[str], word: str, lang: str | None
+) -> list[dict[str, Any]]:
     if lang:
-        from graphkit.corpus.languages import language_tag
+        from graphkit.languages.tags import language_tag
 
         lang = language_tag(lang)
     found = _describe(store, word, lang or "")
-    for code in [] if found else [lang] if lang else [state.inventory.lang, *state.languages]:
+    for code in [] if found else [lang] if lang else [inventory.lang, *languages]:
         found += [
-            entry for lemma in _lemmas(state.inventory, word, code) for entry in _describe(store, lemma, code)
+            entry for lemma in _lemmas(inventory, word, code) for entry in _describe(store, lemma, code)
         ]
     if not found:
-        raise InputError(
-            f"{word!r} is neither in {state.inventory.name} nor aligned in the workspace's corpora."
-        )
+        raise InputError(f"{word!r} is neither in {inventory.name} nor aligned in the workspace's corpora.")
     for entry in found:
-        if entry["lang"] != state.inventory.lang:
-            entry |= _meanings(store, entry)
+        if entry["lang"] != inventory.lang:
+            from graphkit.links.meanings import meanings_of
+
+            entry |= meanings_of(store, entry["word"], entry["links"])
     return sorted(
         found, key=lambda entry: (-sum(row["count"] for row in entry["translations"]), entry["word"])
     )
@@ -74,12 +61,6 @@ def _lemmas(inventory: Inventory, form: str, lang: str) -> list[str]:
     return [" ".join(analyse(pl.DataFrame({"sentence": [0], "text": [form]}), Analysis(lang))["word"])]
 
 
-def _meanings(store: Store, entry: dict[str, Any]) -> dict[str, Any]:
-    from graphkit.senses.meanings import meanings_of
-
-    return meanings_of(store, entry["word"], entry["links"])
-
-
 def _english(store: Store, inventory: Inventory, word: str, parts: str) -> list[str]:
     """The ids of `word` in these parts of speech, as it is or else as an inflected form."""
     if not set(parts) <= set("nv"):
@@ -87,7 +68,11 @@ def _english(store: Store, inventory: Inventory, word: str, parts: str) -> list[
 
     def find(lemma: str) -> list[str]:
         return sorted(
-            {row["word"] for row in run_saved(store, "senses", word=lemma) if row["word"][-1] in parts}
+            {
+                row["word"]
+                for row in run_saved(store, "senses", word=lemma)
+                if split_word_id(row["word"])[2] in parts
+            }
         )
 
     ids = find(word) or [found for lemma in _lemmas(inventory, word, inventory.lang) for found in find(lemma)]
@@ -101,17 +86,18 @@ def subsumers(
 ) -> list[dict[str, Any]]:
     """As nouns if both words can be, else as verbs."""
     ones, twos = (_english(store, inventory, word, pos or "nv") for word in (first, second))
-    pairs = [(one, two) for one in ones for two in twos if one[-1] == two[-1]]
+    pairs = [(one, two) for one in ones for two in twos if split_word_id(one)[2] == split_word_id(two)[2]]
     if not pairs:
         raise InputError(
             f"One of {first!r} and {second!r} is a noun and the other a verb, so nothing is above both."
         )
-    return traversals.subsumer_paths(store, *pairs[0])
+    return subsumer_paths(store, *pairs[0])
 
 
 def group(store: Store, inventory: Inventory, words: Sequence[str], pos: str) -> pl.DataFrame:
     import polars as pl
 
+    from graphkit.graph import traversals
     from graphkit.senses.resnik import disambiguate_class
 
     ids = list(dict.fromkeys(_english(store, inventory, word, pos)[0] for word in words))

@@ -17,12 +17,13 @@ import optax
 import polars as pl
 from fit_pos_tagger import read_gold
 
+from graphkit.base.ids import word_ids
 from graphkit.corpus.tokens import Analysis, analyse
 from graphkit.inventory import load_inventory
-from graphkit.senses import vectors
-from graphkit.senses.context import WINDOW, as_vectors
+from graphkit.models import SEMCOR, vectors
+from graphkit.senses.evidence.context import WINDOW, as_vectors
 from graphkit.senses.glosses import SCALE, build_glosses
-from graphkit.senses.sense_tables import SEMCOR, hypernym_rows, ili_numbers
+from graphkit.senses.sense_tables import hypernym_rows, ili_numbers
 
 HIDDEN, WORD = 128, 64  # widths
 CANDIDATES = 12  # the gold sense and the first others
@@ -37,12 +38,12 @@ Contexts = namedtuple("Contexts", "types window sentence passage")
 def instances(shared: Path, inventory, base):
     """The contexts of SemCor's tagged tokens, and a row for each sense of each."""
     gold = read_gold(shared / "data/semcor/semcor.en.conllu.gz", shared / "data/semcor/all.key.gz")
-    tokens = analyse(gold.drop("synsets"), Analysis("en", inventory.folder))
+    tokens = analyse(gold.drop("synsets"), Analysis("en", inventory))
     tagged = tokens.with_columns(gold["synsets"].str.split(" ")).with_row_index("row").drop_nulls("synsets")
     rows = tagged["row"].to_numpy().astype(np.int64)
     senses = (
         tagged.with_row_index("unit")
-        .select("unit", "synsets", word=pl.format("en:{}:{}", "word", "pos"))
+        .select("unit", "synsets", word=word_ids("en", "word", "pos"))
         .join(inventory.senses, on="word")
         .join(inventory.synsets.with_row_index("row").select("row", synset="id"), on="synset")
         .with_columns(right=pl.col("synset").is_in(pl.col("synsets")))

@@ -15,11 +15,12 @@ from pathlib import Path
 import numpy as np
 import polars as pl
 from calibration import calibration_error, plot_calibration
+from logit import logistic_regression
 
-from graphkit import Workspace
+from graphkit import Workspace, models
+from graphkit.base.ids import split_word_id
 from graphkit.inventory.known import read_known
-from graphkit.senses import link_model
-from graphkit.storage import read_table
+from graphkit.links import model as link_model
 
 FOLDS = 5
 PUBLISHED_PRECISION = 0.8  # against the gold wordnet, which lacks many right links
@@ -30,16 +31,13 @@ def judged_links(files: list[Path], gold: Path, folder: Path) -> pl.DataFrame:
         workspace.load(*files)
         workspace.tag()
         state = workspace.session.state()
-    counts, aligned = (
-        read_table(state.stage("tags") / "counts.parquet"),
-        read_table(state.stage("lexicon:es") / "aligned.parquet"),
-    )
+    tagged, aligned = state.stage("tags").read("counts"), state.stage("lexicon:es").read("aligned")
     known = read_known(gold, state.inventory, ["es"])
-    table = link_model.features(counts, aligned, state.inventory).join(known, on="synset", how="semi")
+    table = link_model.features(tagged, aligned, state.inventory).join(known, on="synset", how="semi")
     table = table.join(known.with_columns(right=True), on=["source", "synset"], how="left").sort(
         "source", "synset"
     )
-    folds = [zlib.crc32(source[:-2].encode()) % FOLDS for source in table["source"]]
+    folds = [zlib.crc32(":".join(split_word_id(source)[:2]).encode()) % FOLDS for source in table["source"]]
     return table.with_columns(pl.col("right").fill_null(False), fold=pl.Series(folds))
 
 
@@ -48,13 +46,7 @@ def design(table: pl.DataFrame, names: list[str]) -> np.ndarray:
 
 
 def fit(table: pl.DataFrame, names: list[str]) -> np.ndarray:
-    values, right = design(table, names), table["right"].to_numpy()
-    weights, ridge = np.zeros(values.shape[1]), 2.0
-    for _ in range(10):
-        p = 1 / (1 + np.exp(-values @ weights))
-        curvature = (values * (p * (1 - p))[:, None]).T @ values + ridge * np.eye(len(weights))
-        weights += np.linalg.solve(curvature, values.T @ (right - p) - ridge * weights)
-    return weights
+    return logistic_regression(design(table, names), table["right"].to_numpy(), ridge=2.0)
 
 
 def cross_validate(training: pl.DataFrame, test: pl.DataFrame, names: list[str]) -> pl.DataFrame:
@@ -98,7 +90,7 @@ def main(data: Path, folder: Path, plot: Path | None) -> None:
     running = ranked.filter(pl.col("right").cum_sum() >= PUBLISHED_PRECISION * pl.int_range(1, pl.len() + 1))
     model["publish"] = round(running["confidence"].min(), 2)
     print(f"publish from {model['publish']}: {running.height} judged links")
-    link_model.WEIGHTS.write_text(json.dumps(model, indent=1) + "\n")
+    models.LINKS.write_text(json.dumps(model, indent=1) + "\n")
 
 
 if __name__ == "__main__":

@@ -11,13 +11,14 @@ import numba
 import numpy as np
 import polars as pl
 
+from graphkit import models
+from graphkit.base.ids import POS_OF_UPOS
 from graphkit.corpus import multiwords, pos_tagger
 from graphkit.corpus.morphy import readings
 from graphkit.corpus.pos_tagger import TAGS, WINDOW, viterbi
 from graphkit.corpus.reading import read_text
 from graphkit.corpus.tokens import Analysis, analyse
 from graphkit.inventory import load_inventory
-from graphkit.words import POS_OF_UPOS
 
 EPOCHS = 8
 SCALE = 2  # weights are stored as bytes
@@ -111,12 +112,12 @@ def fit_tagger(tokens: pl.DataFrame) -> None:
     kept = np.append(seen >= 3, np.ones(len(TAGS), bool)) & (np.abs(weights).max(axis=1) > 1)
     names = np.append(names, [f"{pos_tagger.TRANSITIONS} to {tag}" for tag in TAGS])
     model = pl.DataFrame({"feature": names[kept], "weights": weights[kept]})
-    model.write_parquet(pos_tagger.MODEL, compression_level=19)
+    model.write_parquet(models.POS_TAGGER, compression_level=19)
 
 
 def untagged(tokens: pl.DataFrame) -> pl.DataFrame:
     blank = tokens.with_columns(lemma=pl.lit(None, pl.String), upos=pl.lit(None, pl.String))
-    return analyse(blank, Analysis("en", load_inventory().folder))
+    return analyse(blank, Analysis("en", load_inventory()))
 
 
 def fit_literal_phrases(tokens: pl.DataFrame) -> None:
@@ -134,7 +135,7 @@ def fit_literal_phrases(tokens: pl.DataFrame) -> None:
         .group_by("word")
         .agg(share=(pl.col("joined").sum() + 1) / (pl.len() + 1.5))
     )
-    multiwords.LITERAL.write_text(
+    models.LITERAL_PHRASES.write_text(
         "\n".join(shares.filter(pl.col("share") < 0.35)["word"].sort()) + "\n", "utf-8"
     )
 

@@ -14,19 +14,22 @@ from pathlib import Path
 import numpy as np
 import polars as pl
 from calibration import calibration_error, plot_calibration
+from logit import conditional_logit
 
-from graphkit import Workspace
-from graphkit.inventory.known import read_known
-from graphkit.senses import fused, sense_tables
-from graphkit.workspace.tagging import corpus_shards
+from graphkit import Workspace, models
+from graphkit.base.arrays import softmax
+from graphkit.base.schemas import TOKEN, empty
+from graphkit.base.storage import Tables
+from graphkit.inventory.known import KNOWN, read_known
+from graphkit.senses import fused
+from graphkit.senses.evidence import SOURCES
+from graphkit.senses.evidence.interface import Candidates, Tagging
 
 LANGUAGES = ["bg", "da", "es", "et", "hu", "it", "nl", "pt", "sl"]
 CONDITIONS = {"nine": LANGUAGES, "es+news": ["es"], "bg": ["bg"], "hu": ["hu"], "nl": ["nl"]}
 FOLDS = 5
-# `--no-semcor` must also hold its own on SemCor, where the sense counts deserve far more trust than on new text.
-# So it is fitted on both. SemCor's pooled contexts only cancel what its counts already know, and are left out.
-SEMCOR = ["centroid", "network", *fused.KINDS["pooled"]]
-SEMCOR_SHARDS = 2
+SEMCOR = ["centroid", "network"]  # the features that were fitted on it
+KINDS = {source.kind: list(source.features) for source in SOURCES}
 REVIEW = {"rejected": -6.0}  # no data has rejections; this is odds of 1 to 400
 
 
@@ -44,38 +47,23 @@ def candidates(
 ) -> pl.DataFrame:
     """The features of each sense of each gold token, with `right`."""
     state = workspace.session.state()
-    shards, inventory = corpus_shards(state), state.inventory
-    links = (
-        read_known(known, inventory, ["es"]) if known else pl.DataFrame(schema={"source": str, "synset": str})
-    )
+    shards = [shard for corpus in state.views("tokens", "pairs") for shard in corpus.shards]
+    links = read_known(known, state.inventory, ["es"]) if known else empty(KNOWN)
+    (tested,) = (shard for shard in shards if shard.side.corpus == "elexis")
     with tempfile.TemporaryDirectory() as scratch:
-        fused.prepare(
-            workspace.session.graph(), shards, links.with_columns(right=True), semcor, Path(scratch)
-        )
-        tested = [shard for shard in shards if shard.corpus != "news"][:SEMCOR_SHARDS]
-        found = [fused.features_of(shard, Path(scratch, "drafts")) for shard in tested]
-    synsets = inventory.synsets["id"].gather(sense_tables.sense_tables(inventory.folder).synset)
-    table = pl.concat(
-        rows.units[rows.unit]
-        .select("sentence", "token", pos=pl.col("target").str.tail(1))
-        .with_columns(synset=synsets.gather(rows.sense), **features)
-        for rows, features in found
-    ).join(key, on=["sentence", "token"], maintain_order="left")
+        tagging = Tagging(state.inventory, semcor, Tables(Path(scratch)))
+        fused.survey(tagging, workspace.session.settle_graph, shards, links.with_columns(right=True))
+        found = Candidates(tagging, tested)
+        features = fused.features_of(found)
+    synsets = state.inventory.senses["synset"].gather(found.senses["sense"])
+    table = found.units.select(TOKEN)[found.senses["unit"]].with_columns(synset=synsets, **features)
+    table = table.join(key, on=TOKEN, maintain_order="left")
     return table.with_columns(right=pl.col("synset").is_in(pl.col("gold"))).drop("gold")
 
 
 def read_key(path: Path) -> pl.DataFrame:
     key = pl.read_csv(path, separator="\t", has_header=False, new_columns=["sentence", "token", "gold"])
     return key.with_columns(pl.col("sentence", "token").cast(pl.UInt32) - 1, pl.col("gold").str.split(" "))
-
-
-def semcor_candidates(data: Path, folder: Path) -> pl.DataFrame:
-    """SemCor without its nouns, which are scored. WordNet counted these very tokens, so each is taken out."""
-    with Workspace(folder / "semcor") as workspace:
-        workspace.load(data / "semcor/semcor.en.conllu.gz", data / "semcor/semcor.es.gz")
-        table = candidates(workspace, read_key(data / "semcor/all.key.gz"), semcor=False)
-    count = (pl.col("count").exp() - pl.col("right")).clip(1).log().cast(pl.Float32)
-    return table.filter(pl.col("pos") != "n").with_columns(count=count)
 
 
 def units(table: pl.DataFrame) -> np.ndarray:
@@ -85,22 +73,11 @@ def units(table: pl.DataFrame) -> np.ndarray:
 def fit(
     tables: list[pl.DataFrame], names: list[str], fixed: dict[str, float] | None = None
 ) -> dict[str, float]:
-    """A conditional logit, by Newton's method. The `fixed` weights stay as they are."""
+    """The `fixed` weights stay as they are."""
     place = ["sentence", "token"]
     table = pl.concat(t.filter(pl.col("right").any().over(place), pl.len().over(place) > 1) for t in tables)
-    unit, values, right = (
-        units(table),
-        table.select(names).to_numpy().astype(float),
-        table["right"].to_numpy(),
-    )
-    starts, offset = np.flatnonzero(np.diff(unit, prepend=-1)), scores(table, fixed or {})
-    weights, ridge = np.zeros(len(names)), 0.05
-    for _ in range(7):
-        p = fused.softmax(values @ weights + offset, unit)
-        wanted = p * right / np.add.reduceat(p * right, starts)[unit]
-        centred = values - np.add.reduceat(values * p[:, None], starts)[unit]
-        curvature = (centred * p[:, None]).T @ centred + ridge * np.eye(len(names))
-        weights += np.linalg.solve(curvature, values.T @ (wanted - p) - ridge * weights)
+    values, right = table.select(names).to_numpy().astype(float), table["right"].to_numpy()
+    weights = conditional_logit(values, right, units(table), 0.05, scores(table, fixed or {}), steps=7)
     return dict(zip(names, weights.round(3).tolist(), strict=True))
 
 
@@ -108,17 +85,15 @@ def scores(table: pl.DataFrame, weights: dict[str, float]) -> np.ndarray:
     return sum((table[name].to_numpy() * weight for name, weight in weights.items()), np.zeros(table.height))
 
 
-def cross_validate(tables: dict[str, pl.DataFrame], names: list[str], extra=()) -> dict[str, pl.DataFrame]:
+def cross_validate(tables: dict[str, pl.DataFrame], names: list[str]) -> dict[str, pl.DataFrame]:
     """Each gold token's best sense, by weights that never saw its sentence: `p` and `right`."""
     answers: dict[str, list[pl.DataFrame]] = {condition: [] for condition in tables}
     for fold in range(FOLDS):
         held = pl.col("sentence") % FOLDS == fold
-        weights = fit([*(table.filter(~held) for table in tables.values()), *extra], names)
+        weights = fit([table.filter(~held) for table in tables.values()], names)
         for condition, table in tables.items():
             test = table.filter(held)
-            test = test.select(
-                "sentence", "token", "right", p=fused.softmax(scores(test, weights), units(test))
-            )
+            test = test.select("sentence", "token", "right", p=softmax(scores(test, weights), units(test)))
             best = test.sort("p", descending=True, maintain_order=True).unique(
                 ["sentence", "token"], keep="first"
             )
@@ -138,36 +113,34 @@ def main(shared: Path, folder: Path, plot: Path | None) -> None:
     data = shared / "data"
     key = read_key(data / "elexis/all.key.gz")
     workspaces = {condition: load(data, folder, condition) for condition in CONDITIONS}
-    features = [name for names in fused.KINDS.values() for name in names]
+    features = [name for names in KINDS.values() for name in names]
     model = {}
     for variant, semcor in (("without_semcor", False), ("default", True)):
-        names = [name for name in features if name not in fused.KINDS["known"] + SEMCOR * (not semcor)]
+        names = [name for name in features if name not in KINDS["known"] + SEMCOR * (not semcor)]
         tables = {
             condition: candidates(workspace, key, semcor) for condition, workspace in workspaces.items()
         }
-        extra = [] if semcor else [semcor_candidates(data, folder)]
-        weights = dict.fromkeys(features, 0.0) | fit([*tables.values(), *extra], names)
+        weights = dict.fromkeys(features, 0.0) | fit(list(tables.values()), names)
         informed = candidates(workspaces["es+news"], key, semcor, data / "wordnets/es.tab.gz")
         weights |= fit([informed], ["known"], weights) | REVIEW
-        answers = cross_validate(tables, names, extra)
+        answers = cross_validate(tables, names)
         pooled = pl.concat(answers.values())
         model[variant] = weights | {"ceiling": round(min(1, pooled["right"].mean() / pooled["p"].mean()), 3)}
         report(variant, answers, key.height)
-    fused.WEIGHTS.write_text(json.dumps(model, indent=1) + "\n")
+    models.TAGGER.write_text(json.dumps(model, indent=1) + "\n")
 
     nine = answers["nine"].select("right", confidence=pl.col("p") * model["default"]["ceiling"])
     print(f"expected calibration error, nine translations: {calibration_error(nine):.3f}")
     if plot:
         plot_calibration({"ELEXIS, nine translations, cross-validated": nine}, "Tags", plot)
-    translated = [*fused.KINDS["translations"], "same_pair"]
+    translated = [*KINDS["translations"], "same_pair"]
     for label, chosen in {
         "sense counts and ranks": ["count", "rank"],
-        "prior": fused.KINDS["prior"],
-        "prior + translations": fused.KINDS["prior"] + fused.KINDS["translations"],
-        "prior + context": fused.KINDS["prior"] + fused.KINDS["context"],
+        "prior": KINDS["prior"],
+        "prior + translations": KINDS["prior"] + KINDS["translations"],
+        "prior + context": KINDS["prior"] + KINDS["context"],
         "all but translations": [name for name in names if name not in translated],
-        "all but the SemCor tables": [name for name in names if name not in ("centroid", "network")],
-        "all but pooled": [name for name in names if name not in fused.KINDS["pooled"]],
+        "all but pooled": [name for name in names if name not in KINDS["pooled"]],
     }.items():
         report(label, cross_validate(tables, chosen), key.height)
     report("all + the Spanish wordnet", cross_validate({"es+news": informed}, [*names, "known"]), key.height)

@@ -21,7 +21,7 @@ import sys
 import time
 from pathlib import Path
 
-from graphkit import storage
+from graphkit.base import storage
 
 VERSION = "2026.08.1"  # Maven Central lists 2026.10.2, but lacks one of its dependencies
 LONG_TERM = "5.26.30"  # which users' own servers may run, so it is tested too
@@ -175,7 +175,7 @@ def jars(version: str) -> Path:
         if done.returncode:
             raise ServerError(f"Maven could not fetch Neo4j {version}:\n{done.stdout[-2000:]}")
 
-    return storage.stage(storage.cache_folder(), "neo4j", (version, BROWSER_VERSION), fetch) / "lib"
+    return storage.filled_once(storage.cache_folder(), "neo4j", (version, BROWSER_VERSION), fetch) / "lib"
 
 
 def _listens(port: int) -> bool:

@@ -10,6 +10,9 @@ import pytest
 
 from graphkit import Workspace, show_progress
 from graphkit.commands import main
+from graphkit.review.reviewing import Review
+from graphkit.workspace.outputs import results_of
+from graphkit.workspace.state import read_state
 
 pytest_plugins = ["neo4j_fixtures"]
 
@@ -57,6 +60,15 @@ def finished(example, tmp_path_factory):
         workspace.tag()
         workspace.export()
     return workspace.path
+
+
+def results_in(folder):
+    return results_of(read_state(folder))
+
+
+def review_in(folder):
+    """A review that saves its decisions, but does not go on to the links and the graph."""
+    return Review(folder / "decisions.tsv", results_in(folder))
 
 
 @pytest.fixture

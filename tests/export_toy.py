@@ -6,9 +6,10 @@ import polars as pl
 from hypothesis import settings
 from hypothesis import strategies as st
 
+from graphkit.base.ids import word_id
 from graphkit.inventory import load_inventory
-from graphkit.senses.links import LINKS
-from graphkit.words import fold, word_id
+from graphkit.languages import fold
+from graphkit.links.table import LINKS
 
 SHORE, BANK, FORMATION, LAND = "09433442-n", "09213565-n", "09287968-n", "09334396-n"
 AWKWARD = [

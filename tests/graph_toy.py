@@ -4,10 +4,10 @@ import json
 
 import polars as pl
 
-from graphkit import storage
+from graphkit.base import storage
+from graphkit.base.ids import split_word_id
+from graphkit.base.schemas import GRAPH
 from graphkit.graph import open_store, run_saved
-from graphkit.tables import GRAPH
-from graphkit.words import split_word_id
 
 # name: (ic, hypernyms). A synset's id is its name in capitals.
 SYNSETS = {
@@ -134,9 +134,9 @@ def write_stage(parent, rows):
         for table, found in rows.items():
             blank = {name: BLANKS[dtype.base_type()] for name, dtype in GRAPH[table].items()}
             full = [{name: row.get(name, value) for name, value in blank.items()} for row in found]
-            storage.write_table(pl.DataFrame(full, GRAPH[table]), folder / f"{table}.parquet")
+            storage.Tables(folder).write(table, pl.DataFrame(full, GRAPH[table]))
 
-    return storage.stage(parent, "toy", (rows, str(GRAPH)), build)
+    return storage.filled_once(parent, "toy", (rows, str(GRAPH)), build)
 
 
 class Toy:
@@ -155,6 +155,11 @@ class Toy:
         rows = workspace_rows() if rows is None else rows
         tables = {t: [write_stage(self.folder, {t: found}) / f"{t}.parquet"] for t, found in rows.items()}
         self.store.sync(write_stage(self.folder, inventory or inventory_rows()), tables, **options)
+
+    def clear(self, discard_additions=False):
+        """As `unload --all` does."""
+        self.sync({}, discard_additions=discard_additions)
+        self.store.release(discard_additions)
 
     def read(self, cypher, **parameters):
         return [tuple(row.values()) for row in self.store.query(cypher, parameters)]

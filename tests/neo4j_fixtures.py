@@ -9,9 +9,10 @@ from types import SimpleNamespace
 import pytest
 from graph_toy import Toy
 
+from graphkit.base.schemas import GRAPH
 from graphkit.graph import open_store, rows
 from graphkit.graph.schema import OWN_ID, any_row
-from graphkit.tables import GRAPH
+from graphkit.inventory import load_inventory
 
 script = SimpleNamespace(**runpy.run_path(str(Path(__file__).parents[1] / "scripts" / "neo4j_server.py")))
 STATE_KEYS = {"workspace", "folder", "host", "format", "contents", "counts", "totals", "batch"}
@@ -56,7 +57,7 @@ def neo4j_server(tmp_path_factory, neo4j_password):
 
 @pytest.fixture
 def neo4j_uri(neo4j_server, tmp_path):
-    """A database that holds nothing, or WordNet alone once a test has loaded it."""
+    """A database that holds WordNet alone."""
     with open_store(tmp_path, "fixture", neo4j_server.uri) as store:
         store.query("MATCH (state:Graphkit) REMOVE state.workspace", write=True)
         store.query("MATCH (x) WHERE x.graphkit IS NULL AND NOT x:Graphkit DETACH DELETE x", write=True)
@@ -67,7 +68,8 @@ def neo4j_uri(neo4j_server, tmp_path):
         for table in GRAPH if added else []:
             annotated = f"MATCH {any_row(table)} WHERE any(key IN keys(x) WHERE key IN keys($added))"
             store.query(f"{annotated} SET x += $added", {"added": added}, write=True)
-        store.clear(discard_additions=True)
+        store.sync(load_inventory().folder, {}, discard_additions=True)
+        store.release()
     return neo4j_server.uri
 
 

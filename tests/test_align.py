@@ -5,34 +5,44 @@ import numpy as np
 import polars as pl
 import pytest
 
-from graphkit.align import MAX_TOKENS, align, counts, files, hmm, pharaoh, text, train
+from graphkit.align import counts, hmm, text
+from graphkit.align.decoding import align
+from graphkit.align.given import pharaoh
 from graphkit.align.likeness import look_alikes
-from graphkit.align.training import read_model
-from graphkit.tables import ALIGNMENT
+from graphkit.align.text import MAX_TOKENS
+from graphkit.align.training import read_counts, read_model, train_aligner
+from graphkit.base import shards
+from graphkit.base.schemas import ALIGNMENT
+from graphkit.base.shards import Side, bitexts
+from graphkit.base.storage import Tables
 
 
-def write_shards(folder, pairs, size=5_000):
-    folder.mkdir(parents=True)
-    shards = []
-    for first in range(0, max(len(pairs), 1), size):
-        shards.append((folder / f"{first}.en", folder / f"{first}.xx"))
-        for side, path in enumerate(shards[-1]):
-            numbered = enumerate(pairs[first : first + size], first)
-            rows = [(n, at, word) for n, pair in numbered for at, word in enumerate(pair[side])]
-            schema = {"sentence": pl.UInt32, "token": pl.UInt32, "folded": pl.String}
-            pl.DataFrame(rows, schema, orient="row").write_parquet(path)
-    return shards
+def write_corpus(folder, pairs, column="folded"):
+    def write(at, lang, *translations):
+        side = Side("c", "c", lang, max(len(pairs), 1), {"tokens": Tables(folder / lang)}, translations)
+        for shard in side.shards:
+            rows = [
+                (n, token, word)
+                for n in shard.sentences[: len(pairs)]
+                for token, word in enumerate(pairs[n][at])
+            ]
+            table = pl.DataFrame(
+                rows, {"sentence": pl.UInt32, "token": pl.UInt32, column: pl.String}, orient="row"
+            )
+            Tables(folder / lang).write("tokens", table, shard.number)
+        return side
+
+    return write(0, "en", write(1, "xx"))
 
 
 def run(folder, pairs, size=5_000, model=None):
-    """The alignment table and the number of pairs skipped. With a `model`, the pairs are new text."""
-    shards = write_shards(folder / "tokens", pairs, size)
-    outputs = [folder / f"{number}.parquet" for number in range(len(shards))]
-    if not model:
-        (folder / "model").mkdir()
-        train(shards, folder / "model")
-    skipped = align(model or folder / "model", shards, outputs, new_text=bool(model))
-    return pl.read_parquet(outputs), skipped
+    """The alignment table and the aligner. With a `model`, the pairs are new text."""
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(shards, "SHARD_SENTENCES", size)
+        corpus = write_corpus(folder / f"tokens-{size:016}", pairs)
+        aligner = model or train_aligner.run(folder, corpora=[corpus])
+        aligned = align.run(folder, corpus=corpus, aligner=aligner, new_text=bool(model))
+    return pl.read_parquet(aligned.folder / "*"), aligner
 
 
 def links(table):
@@ -69,15 +79,14 @@ def overlap(found, gold):
 
 def test_learns_words_and_their_order(tmp_path):
     pairs, gold = made_up(600)
-    table, skipped = run(tmp_path, pairs, size=200)
+    table, aligner = run(tmp_path, pairs, size=200)
     assert overlap(links(table), gold) > 0.98
-    assert skipped == 0
     assert table.schema == ALIGNMENT
     assert table.equals(table.sort("sentence", "target", "source"))
     assert table["probability"].is_between(0, 1).all()
     assert table.filter("forward").select("sentence", "source").is_unique().all()
     assert table.filter("backward").select("sentence", "target").is_unique().all()
-    assert {path.name for path in (tmp_path / "model").iterdir()} == {"counts", "model"}
+    assert {path.name for path in aligner.folder.iterdir()} == {"counts", "model"}
 
 
 def test_one_word_can_be_the_choice_of_several(tmp_path):
@@ -113,37 +122,38 @@ def test_one_sentence_is_aligned_by_spelling_across_scripts(tmp_path):
 
 @pytest.mark.parametrize("pairs", [[], [([], [])], [(["a"], []), ([], ["b"])]])
 def test_nothing_to_align(tmp_path, pairs):
-    table, skipped = run(tmp_path / "old", pairs)
-    assert (len(table), table.schema, skipped) == (0, ALIGNMENT, 0)
-    table, _ = run(tmp_path / "new", [(["rome"], ["roma"])], model=tmp_path / "old/model")
+    table, aligner = run(tmp_path / "old", pairs)
+    assert (len(table), table.schema) == (0, ALIGNMENT)
+    table, _ = run(tmp_path / "new", [(["rome"], ["roma"])], model=aligner)
     assert links(table) == {(0, 0, 0)}
 
 
 def test_empty_sides_keep_their_place(tmp_path):
     odd = ["took place", "null", "\u0301", "\0", "x" * 500, "日本"]
-    run(tmp_path, [(["a"], []), (odd[:2], odd[:2]), ([], ["b"]), (odd, odd), ([], [])])
-    lines = pharaoh(tmp_path / "0.parquet", 0, 5).split("\n")
+    table, _ = run(tmp_path, [(["a"], []), (odd[:2], odd[:2]), ([], ["b"]), (odd, odd), ([], [])])
+    lines = pharaoh(table, range(5)).split("\n")
     assert lines == ["", "0-0 1-1", "", "0-0 1-1 2-2 3-3 4-4 5-5", "", ""]
 
 
-def test_long_pairs_are_aligned_or_reported(tmp_path):
+def test_long_pairs_are_aligned_or_reported(tmp_path, monkeypatch):
+    monkeypatch.setattr("graphkit.align.decoding.note", (notes := []).append)
     pairs, gold = made_up(400)
     long = tuple([word for pair in pairs for word in pair[side]][:1_100] for side in (0, 1))
-    table, skipped = run(tmp_path, [*pairs, long, (["a"] * (MAX_TOKENS + 1), ["b"])])
-    assert skipped == 1
+    table, _ = run(tmp_path, [*pairs, long, (["a"] * (MAX_TOKENS + 1), ["b"])])
+    assert notes == ["1 sentence pairs are over 2,000 tokens and were not aligned."]
     assert overlap(links(table), gold | {(400, i, i ^ 1) for i in range(1_100)}) > 0.95
 
 
 def test_new_text_uses_the_model_and_leaves_it_alone(tmp_path):
-    run(tmp_path / "old", made_up(600)[0])
+    _, aligner = run(tmp_path / "old", made_up(600)[0])
     before = contents(tmp_path / "old")
     pairs, gold = made_up(5, seed=1)
     gold |= {(n, len(english), len(source)) for n, (english, source) in enumerate(pairs)}
     pairs = [([*english, "unseen"], [*source, "jamais"]) for english, source in pairs]
-    assert links(run(tmp_path / "new", pairs, model=tmp_path / "old/model")[0]) == gold
+    assert links(run(tmp_path / "new", pairs, model=aligner)[0]) == gold
     assert overlap(links(run(tmp_path / "alone", pairs)[0]), gold) < 0.5
     assert contents(tmp_path / "old") == before
-    assert {path.name for path in (tmp_path / "new").iterdir()} == {"tokens", "0.parquet"}
+    assert [path.name for path in tmp_path.glob("new/align*/*")] == ["alignment-00000.parquet"]
 
 
 def test_full_tables_are_pruned(tmp_path, monkeypatch):
@@ -153,15 +163,15 @@ def test_full_tables_are_pruned(tmp_path, monkeypatch):
     pairs, gold = made_up(900)
     gold |= {(n, len(english), len(source)) for n, (english, source) in enumerate(pairs)}
     pairs = [([*english, f"{n}x"], [*source, f"{n}x"]) for n, (english, source) in enumerate(pairs)]
-    table, _ = run(tmp_path, pairs, size=300)
-    assert len(read_model(tmp_path / "model").source.keys) <= 301
-    assert len(files.load(counts.Counts, tmp_path / "model/counts").links.keys) == 330
+    table, aligner = run(tmp_path, pairs, size=300)
+    assert len(read_model(aligner.folder / "model").source.keys) <= 301
+    assert len(read_counts(aligner.folder / "counts").links.keys) == 330
     assert overlap(links(table), gold) > 0.95
 
 
 def test_likeness_is_the_common_subsequence(tmp_path):
     pair = ["parliament", "of", "a", "cat"], ["parlement", "on", "a", "chien"]
-    (batch,), _ = text.read_batches(write_shards(tmp_path / "tokens", [pair])[0])
+    (batch,), _ = text.read_batches(*bitexts([write_corpus(tmp_path, [pair])])[0])
     cells, bonuses = look_alikes(batch)
     assert list(cells) == [0, 10]
     assert bonuses[0] / bonuses[1] == pytest.approx((2 * 8 / 10 - 1) ** 2)

@@ -2,10 +2,12 @@ import gzip
 
 import polars as pl
 import pytest
+from test_align import write_corpus
 
-from graphkit.align import given, pharaoh, read_alignments
+from graphkit.align.given import pharaoh, read_alignments
+from graphkit.base.schemas import ALIGNMENT
+from graphkit.base.storage import Tables
 from graphkit.errors import InputError
-from graphkit.tables import ALIGNMENT
 
 PAIRS = [
     (["A", "red", "car"], ["une", "voiture", "rouge"]),
@@ -37,20 +39,16 @@ NULL ({ }) ça ({ 1 }) a ({ 2 }) eu ({ 2 })"""
 @pytest.fixture
 def read(tmp_path, monkeypatch):
     """Read a file's text against PAIRS, in two shards, and give it back as Pharaoh lines."""
-    monkeypatch.setattr(given, "SHARD_SENTENCES", 2)
-    rows = [(side, n, form) for n, pair in enumerate(PAIRS) for side in (0, 1) for form in pair[side]]
-    tokens = pl.DataFrame(rows, {"side": pl.Int8, "sentence": pl.UInt32, "form": pl.String}, orient="row")
-    shards = [(tmp_path / f"{number}.en", tmp_path / f"{number}.fr") for number in (0, 1)]
-    for number, shard in enumerate(shards):
-        for side, path in enumerate(shard):
-            tokens.filter(pl.col("sentence") // 2 == number, side=side).write_parquet(path)
-    outputs = [tmp_path / "0.parquet", tmp_path / "1.parquet"]
+    monkeypatch.setattr("graphkit.base.shards.SHARD_SENTENCES", 2)
+    corpus = write_corpus(tmp_path, PAIRS, "form")
 
     def read(text, name="links"):
         (tmp_path / name).write_bytes(gzip.compress(text.encode()) if name.endswith(".gz") else text.encode())
-        read_alignments(tmp_path / name, shards, outputs, len(PAIRS))
-        assert pl.read_parquet(outputs).schema == ALIGNMENT
-        return pharaoh(outputs[0], 0, 2) + pharaoh(outputs[1], 2, 1)
+        read_alignments(tmp_path / name, corpus, out := Tables(tmp_path / "out"))
+        assert pl.read_parquet(out.folder / "*").schema == ALIGNMENT
+        return "".join(
+            pharaoh(out.read("alignment", shard=shard.number), shard.sentences) for shard in corpus.shards
+        )
 
     return read
 

@@ -12,7 +12,8 @@ from urllib.parse import urlsplit
 import pytest
 from neo4j_fixtures import unavailable
 
-from graphkit.graph.queries import FOLDER, cypher
+from graphkit.base.stages import CYPHER
+from graphkit.graph.queries import cypher
 
 QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync", "--disable-quic"]
 SOURCE, TARGET, SYNSET = "#F5B04C", "#8FCBF2", "#B5E3CD"
@@ -90,7 +91,7 @@ def test_the_summary_leads_to_a_picture(cli, example, neo4j_server, neo4j_uri, p
     page.get_by_test_id("password").fill(neo4j_server.password)
     page.get_by_test_id("connect").click()
     page.get_by_text("You are connected").wait_for()
-    enter(page, ":style " + (FOLDER / "browser" / "style.grass").read_text(encoding="utf-8"))
+    enter(page, ":style " + (CYPHER / "browser" / "style.grass").read_text(encoding="utf-8"))
     draw(page, query)
     assert all(page.locator(f"g.node circle[fill='{colour}']").count() for colour in (SOURCE, TARGET, SYNSET))
 

@@ -7,6 +7,7 @@ from pathlib import Path
 import networkx as nx
 import pytest
 import wn
+from conftest import results_in
 from export_toy import AWKWARD, BANK, FORMATION, SEEDED, SHORE, links_of, word_lists, write_english
 from hypothesis import example as always
 from hypothesis import given
@@ -19,15 +20,14 @@ from graphkit.export.network import write_graphml
 from graphkit.export.omw import write_tab
 from graphkit.export.tsv import write_links_tsv
 from graphkit.inventory import nltk_wordnet
-from graphkit.workspace.state import read_state
 
 DTD = Path(__file__).parents[2] / "shared/data/formats/wn-lmf/WN-LMF-1.4.dtd"
 ENGLISH = ["shore", "bank", "geological formation", "river"]
 
 
 @pytest.fixture(scope="module")
-def state(finished):
-    return read_state(finished)
+def results(finished):
+    return results_in(finished)
 
 
 @pytest.fixture(scope="module")
@@ -82,8 +82,8 @@ def test_lmf_is_valid_against_the_dtd(workspace):
     assert dtd.validate(etree.parse(workspace.export("lmf")[0])), dtd.error_log
 
 
-def test_an_empty_wordnet_still_imports(state, scratch, add_to_wn):
-    write_lmf(state, "fr", links_of([]), scratch)
+def test_an_empty_wordnet_still_imports(results, scratch, add_to_wn):
+    write_lmf(results, "fr", links_of([]), scratch)
     add_to_wn(scratch)
     assert wn.Wordnet("graphkit-fr").words() == []
 
@@ -160,8 +160,8 @@ def test_graphml_is_the_networkx_graph(workspace):
 @SEEDED
 @always(words=AWKWARD)
 @given(words=word_lists)
-def test_any_word_survives_lmf(state, scratch, words):
-    write_lmf(state, "fr", links_of(words), scratch)
+def test_any_word_survives_lmf(results, scratch, words):
+    write_lmf(results, "fr", links_of(words), scratch)
     entries = lexicon_in(scratch)["entries"]
     found = {entry["lemma"]["writtenForm"]: entry["senses"][0]["examples"][0]["text"] for entry in entries}
     assert found == {word: f"la {word} ." for word in words}
@@ -172,8 +172,8 @@ def test_any_word_survives_lmf(state, scratch, words):
 @SEEDED
 @always(words=AWKWARD)
 @given(words=word_lists)
-def test_any_word_survives_the_tab_file(state, scratch, words):
-    write_tab(state, "fr", links_of(words), scratch)
+def test_any_word_survives_the_tab_file(results, scratch, words):
+    write_tab(results, "fr", links_of(words), scratch)
     rows = [line.split("\t") for line in scratch.read_text("utf-8").split("\n")[1:-1]]
     assert sorted(rows) == sorted([SHORE, "fra:lemma", word] for word in words)
 
@@ -194,20 +194,20 @@ def test_any_word_survives_csv_and_is_no_formula(scratch, words):
 @SEEDED
 @always(words=AWKWARD)
 @given(words=word_lists)
-def test_any_word_survives_graphml(state, scratch, words):
-    write_graphml(state, links_of(words), scratch)
+def test_any_word_survives_graphml(results, scratch, words):
+    write_graphml(results, links_of(words), scratch)
     graph = nx.read_graphml(scratch)
     assert sorted(
         graph.nodes[word]["written"] for word in graph.predecessors(SHORE) if word[0] == "f"
     ) == sorted(words)
 
 
-def test_a_huge_example_and_control_characters_break_no_reader(state, scratch):
+def test_a_huge_example_and_control_characters_break_no_reader(results, scratch):
     text = "x\x01" * 70_000
     links = links_of(
         ["x"], examples=[dict.fromkeys(["english", "translation", "english_word", "source_word"], text)]
     )
-    write_lmf(state, "fr", links, scratch)
+    write_lmf(results, "fr", links, scratch)
     assert etree.parse(scratch).findtext(".//Example") == text.replace("\x01", "\ufffd")
     write_links_tsv(links, scratch)
     with scratch.open(encoding="utf-8", newline="") as file:

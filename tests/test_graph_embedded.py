@@ -8,7 +8,7 @@ import ladybug
 import pytest
 from graph_toy import SENSES, Toy, aligned, without, word, workspace_rows
 
-from graphkit.errors import StoreError
+from graphkit.errors import StoreError, WorkspaceError
 from graphkit.graph.embedded import EmbeddedStore
 from graphkit.graph.ladybug_writer import LadybugWriter
 
@@ -153,5 +153,5 @@ def test_a_copied_workspace_works_under_any_name(tmp_path, name):
 def test_a_newer_format_is_refused_by_name(embedded_toy):
     embedded_toy.sync()
     (embedded_toy.store.folder / "state.json").write_text(json.dumps({"format": 99}))
-    with pytest.raises(StoreError, match="format 99"):
+    with pytest.raises(WorkspaceError, match="format 99"):
         embedded_toy.sync()

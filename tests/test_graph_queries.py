@@ -160,7 +160,7 @@ def test_look_ups_scan_nothing_on_neo4j(neo4j_toy):
             f"UNWIND range(1, 2000) AS i CREATE (:{label} {{id: toString(i), lemma: toString(i), name: toString(i)}})"
         )
     neo4j_toy.write("CALL db.prepareForReplanning()")
-    driver = neo4j_toy.store.connection.driver
+    driver = neo4j_toy.store.driver
     for name, (given, *_) in (ANSWERS | PICTURES).items():
         defaults = {parameter.name: parameter.default for parameter in saved_queries()[name].parameters}
         parameters = defaults | given | {"limit": 5}

@@ -4,7 +4,8 @@ import pytest
 from graph_toy import Toy, aligned, edge, inventory_rows, link, without, word, workspace_rows
 
 from graphkit.errors import StoreError
-from graphkit.graph.traversals import subsumer_paths, target_sets
+from graphkit.graph.queries import subsumer_paths
+from graphkit.graph.traversals import target_sets
 
 AWKWARD = [
     "l'eau",
@@ -190,8 +191,8 @@ def test_clear_stops_at_additions(toy):
     toy.sync()
     add_own_edge(toy)
     with pytest.raises(StoreError, match="SEE"):
-        toy.store.clear()
-    toy.store.clear(discard_additions=True)
+        toy.clear()
+    toy.clear(discard_additions=True)
     assert toy.store.additions() == []
     toy.sync()
     assert len(toy.saved("links", "name", word="rive")) == 3

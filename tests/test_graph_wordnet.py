@@ -7,10 +7,11 @@ from itertools import permutations
 import polars as pl
 import pytest
 
+from graphkit.base.ids import split_word_id
 from graphkit.graph import open_store
-from graphkit.graph.traversals import most_informative_subsumers, neighbours, subsumer_paths
+from graphkit.graph.queries import subsumer_paths
+from graphkit.graph.traversals import most_informative_subsumers, neighbours
 from graphkit.inventory import load_inventory, nltk_wordnet
-from graphkit.words import split_word_id
 
 
 def identify(synset):

@@ -14,7 +14,7 @@ from graphkit.induction.clustering import find_clusters
 from graphkit.induction.contexts import IN_SENTENCE, KINDS, TERM, context_features
 from graphkit.induction.evidence import PRIOR, evidence
 from graphkit.induction.matches import match_clusters, supported_synsets
-from graphkit.workspace.inducing import induced
+from graphkit.workspace.outputs import induced_in
 
 # Only the first words are linked, so the lexicon is *bank* with four equivalents.
 CORPUS = [
@@ -62,7 +62,7 @@ def small(tmp_path_factory):
 
 @pytest.fixture
 def senses(small):
-    return induced(small.session.state(), "fr", "target")
+    return induced_in(small.session.state()).both_ways("fr")[0].senses
 
 
 def names(senses):
@@ -261,7 +261,9 @@ def test_a_frequent_pairs_contexts_are_sampled(tmp_path, monkeypatch):
     monkeypatch.setattr(learning, "MOST_CONTEXTS", 20)
     with loaded(tmp_path, [("bank money", "banque"), ("bank loan", "banque")] * 100) as workspace:
         workspace.induce()
-        counts = induced(workspace.session.state(), "fr", "target").contexts(IN_SENTENCE)["count"]
+        counts = (
+            induced_in(workspace.session.state()).both_ways("fr")[0].senses.contexts(IN_SENTENCE)["count"]
+        )
     assert counts.to_list() == pytest.approx([10, 10], abs=2)
 
 

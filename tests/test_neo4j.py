@@ -42,7 +42,7 @@ def test_foreign_data_under_the_same_labels_and_ids_is_untouched(neo4j_toy):
     assert neo4j_toy.read(MINE) == before
     assert neo4j_toy.store.additions() == []
     neo4j_toy.sync({}, discard_additions=True)
-    neo4j_toy.store.clear(discard_additions=True)
+    neo4j_toy.clear(discard_additions=True)
     assert neo4j_toy.read(MINE) == before
 
 
@@ -62,11 +62,11 @@ def test_a_second_workspace_is_refused_until_the_first_leaves(neo4j_toy, tmp_pat
     before = neo4j_toy.dump()
     for workspace_id in ("toy", "other"):  # a copy is another workspace too
         with Toy(tmp_path / "second", neo4j_toy.uri, workspace_id) as second:
-            for attempt in (second.sync, second.store.clear):
+            for attempt in (second.sync, second.clear):
                 with pytest.raises(StoreError, match=r"another workspace.*unload --all"):
                     attempt()
     assert neo4j_toy.dump() == before
-    neo4j_toy.store.clear()
+    neo4j_toy.clear()
     with Toy(tmp_path / "second", neo4j_toy.uri, "other") as second:
         second.sync()
         assert second.dump() == before
@@ -80,7 +80,7 @@ def test_a_second_workspace_is_refused_until_the_first_leaves(neo4j_toy, tmp_pat
 def test_the_inventory_is_written_once(neo4j_toy, monkeypatch):
     neo4j_toy.sync()
     neo4j_toy.write("MATCH (s:Synset) SET s.gloss = 'as first loaded'")
-    neo4j_toy.store.clear()
+    neo4j_toy.clear()
     neo4j_toy.sync()
     assert neo4j_toy.read("MATCH (s:Synset) RETURN DISTINCT s.gloss") == [("as first loaded",)]
     before_each_write(monkeypatch, lambda _: pytest.fail("a sync with nothing to do wrote"))

@@ -18,7 +18,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from graphkit import tables
+from graphkit.base.shards import SHARD_SENTENCES
 from graphkit.corpus.reading import read_corpus
 from graphkit.errors import InputError
 
@@ -188,7 +188,7 @@ def test_tmx_languages_and_markup():
 
 
 def test_files_are_joined_in_sorted_order_and_a_late_language_keeps_step():
-    count = tables.SHARD_SENTENCES + 1
+    count = SHARD_SENTENCES + 1
     files = {"b.tmx": tmx(tuv("fr", "Oui") + tuv("en", "Yes")), "a.csv": "en,es\n" + "No,No\n" * count}
     langs, rows, _ = read(files)
     assert (langs, rows) == (["en", "es", "fr"], [("No", "No", "")] * count + [("Yes", "", "Oui")])

@@ -12,7 +12,7 @@ from http.server import BaseHTTPRequestHandler, HTTPServer
 import polars as pl
 import pytest
 
-from graphkit.corpus import limits
+from graphkit.base import limits
 from graphkit.corpus.reading import read_corpus
 from graphkit.errors import InputError
 

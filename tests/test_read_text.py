@@ -11,11 +11,13 @@ from compression import zstd
 import polars as pl
 import pytest
 
-from graphkit import tables
-from graphkit.corpus.decoding import open_text
-from graphkit.corpus.languages import declared_language, language_tag, split_name
+from graphkit.base.decoding import open_text
+from graphkit.base.schemas import GIVEN, NOTES, SENTENCES
+from graphkit.base.shards import SHARD_SENTENCES
+from graphkit.corpus.naming import split_name
 from graphkit.corpus.reading import read_corpus, read_text
 from graphkit.errors import InputError
+from graphkit.languages.tags import declared_language, language_tag
 
 ENGLISH = "The child sleeps.\nWhere is the station?\nWe will travel tomorrow morning.\n"
 SPANISH = "El niño duerme.\n¿Dónde está la estación?\nViajaremos mañana por la mañana.\n"
@@ -131,15 +133,15 @@ def test_one_sentence_is_a_corpus(save, tmp_path):
 
 
 def test_shards_are_cut_alike_on_every_side(save, tmp_path):
-    total = 2 * tables.SHARD_SENTENCES + 1
+    total = 2 * SHARD_SENTENCES + 1
     word = "1\tw{}\t_\t_\t_\t_\t_\t_\t_\t" + "Long=" + "x" * 200 + "\n\n"  # more than one block of the file
     files = [save("a.en.conllu", "".join(map(word.format, range(total)))), save("a.es", "sí" + "\n" * total)]
     reading = read_corpus(files, tmp_path / "out")
     for text in (reading.target, *reading.translations):
         shards = [pl.read_parquet(path) for path in sorted(text.folder.glob("sentences-*"))]
-        assert [len(shard) for shard in shards] == [tables.SHARD_SENTENCES, tables.SHARD_SENTENCES, 1]
+        assert [len(shard) for shard in shards] == [SHARD_SENTENCES, SHARD_SENTENCES, 1]
         assert table(text)["sentence"].to_list() == list(range(total))
-        assert table(text).schema == tables.SENTENCES
+        assert table(text).schema == pl.Schema(SENTENCES)
     assert table(reading.target, "given").select("sentence", "form").rows() == [
         (n, f"w{n}") for n in range(total)
     ]
@@ -168,7 +170,7 @@ def test_conllu_keeps_its_columns_and_comments(save, tmp_path):
     (text,) = read_corpus([save("a.es.conllu", CONLLU), save("a.en", ENGLISH)], tmp_path / "out").translations
     assert (sentences(text), text.conllu, text.empty) == (["Vamos al río.", "", "Nueva York#"], True, 1)
     given, notes = table(text, "given"), table(text, "notes")
-    assert (given.schema, notes.schema) == (tables.GIVEN, tables.NOTES)
+    assert (given.schema, notes.schema) == (pl.Schema(GIVEN), pl.Schema(NOTES))
     assert given["sentence"].to_list() == [0, 0, 0, 0, 0, 2, 2]
     assert given.row(0) == (0, 0, "Vamos", "ir", "VERB", "V\tMood=Ind\t0\troot\t_", None)
     assert given.row(5) == (2, 0, "Nueva York", None, "PROPN", "_\t_\t_\t_\t_", "SpaceAfter=No")

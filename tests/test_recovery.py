@@ -11,7 +11,8 @@ from pathlib import Path
 import pytest
 from test_workspace import outputs, part
 
-from graphkit import Workspace, storage
+from graphkit import Workspace
+from graphkit.base import storage
 
 # Every file and stage becomes visible by a rename, so those are the moments that matter.
 DIE_AT_RENAME = """

@@ -6,13 +6,13 @@ import shutil
 
 import polars as pl
 import pytest
+from conftest import results_in
 from export_toy import AWKWARD, SHORE, links_of
 from neo4j_fixtures import unavailable
 from playwright.sync_api import sync_playwright
 from test_browser import QUIET
 
 from graphkit.export import report
-from graphkit.workspace.state import read_state
 
 
 @pytest.fixture(scope="module")
@@ -41,7 +41,7 @@ def visit(browser, finished, tmp_path):
     def go(links=None):
         path = finished / "out/report.html"
         if links is not None:
-            report.write_report(read_state(finished), links, path := tmp_path / "report.html")
+            report.write_report(results_in(finished), links, path := tmp_path / "report.html")
         page.goto(path.as_uri())
         return page
 

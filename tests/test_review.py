@@ -4,6 +4,7 @@ import shutil
 
 import polars as pl
 import pytest
+from conftest import review_in
 from export_toy import AWKWARD, BANK, FORMATION, SEEDED, SHORE, word_lists, write_english
 from hypothesis import example as always
 from hypothesis import given
@@ -11,10 +12,7 @@ from hypothesis import given
 from graphkit import InputError, WorkspaceError
 from graphkit.inventory.known import KNOWN
 from graphkit.review.applying import with_verdicts
-from graphkit.review.decisions import read_decisions
-from graphkit.review.reviewing import Review
 from graphkit.review.rows import tidy
-from graphkit.workspace.state import read_state
 
 RIDGE = "09213434-n"
 IN_GRAPH = "MATCH (w:SourceWord)-[l:LINKED_TO]->(s:Synset) WHERE l.review <> '' RETURN w.id, s.id, l.review, l.publish"
@@ -29,22 +27,23 @@ def decided(workspace):
 
 @pytest.fixture(scope="module")
 def light(finished, tmp_path_factory):
-    """A state with a folder of its own for decisions, for tests that need no graph."""
+    """A workspace with a folder of its own for decisions, for tests that need no graph."""
     root = tmp_path_factory.mktemp("light")
     (root / "stages").symlink_to(finished / "stages")
     shutil.copy(finished / "workspace.json", root)
-    return read_state(root)
+    return root
 
 
 @pytest.fixture
 def file(light):
-    (light.root / "decisions.tsv").unlink(missing_ok=True)
-    return light.root / "decisions.tsv"
+    (light / "decisions.tsv").unlink(missing_ok=True)
+    return light / "decisions.tsv"
 
 
-def reviews(state):
+def reviews(folder):
     return {
-        (word.lemma, synset): said for (_, synset), (word, said) in read_decisions(state).reviews().items()
+        (word.lemma, synset): said
+        for (_, synset), (word, said) in review_in(folder).decided.reviews().items()
     }
 
 
@@ -84,7 +83,7 @@ def test_decisions_follow_the_ili_into_another_inventory(workspace, example, tmp
     workspace.load(*example, wordnet=write_english(tmp_path / "en.xml", "my", "1", ["shore", "bank"]))
     workspace.tag("first-sense")
     assert decided(workspace) == {("rive", "my-i86178"): "rejected", ("estran", new): "accepted"}
-    assert read_decisions(workspace.session.state()).unplaced == 3
+    assert review_in(workspace.path).decided.unplaced == 3
 
 
 def test_decisions_are_evidence_for_the_next_tagging(workspace):
@@ -122,7 +121,7 @@ def test_a_corrected_lemma_merges_and_another_sense_takes_the_examples(workspace
 
 
 def test_the_tagger_hears_of_a_corrected_word_under_its_old_lemma(light, file):
-    review = Review(light)
+    review = review_in(light)
     review.correct("rives", "rive", pos="n")
     review.reject("rive", SHORE)
     known = pl.DataFrame([("fr:rive:n", SHORE)], KNOWN, orient="row").with_columns(right=True)
@@ -131,7 +130,7 @@ def test_the_tagger_hears_of_a_corrected_word_under_its_old_lemma(light, file):
 
 
 def test_undo_only_appends_and_brings_back_the_earlier_decision(light, file):
-    review = Review(light)
+    review = review_in(light)
     review.accept("rive", SHORE)
     review.reject("rive", SHORE)
     review.add_synset(["a", "b"], SHORE, "c")
@@ -161,9 +160,9 @@ SAVED = {
 
 @pytest.mark.parametrize("save", SAVED.values(), ids=SAVED)
 def test_the_file_is_read_and_continued_as_she_saved_it(light, file, save):
-    Review(light).accept("côté", SHORE, note="c'est à vérifier, déjà vu près du lac")
+    review_in(light).accept("côté", SHORE, note="c'est à vérifier, déjà vu près du lac")
     file.write_bytes(held := save(file.read_text("utf-8")))
-    Review(light).reject("jetée", BANK, note='a; "b"')
+    review_in(light).reject("jetée", BANK, note='a; "b"')
     assert file.read_bytes().startswith(held)
     assert reviews(light) == {("côté", SHORE): "accepted", ("jetée", BANK): "rejected"}
 
@@ -183,10 +182,10 @@ def test_the_file_is_read_and_continued_as_she_saved_it(light, file, save):
     ],
 )
 def test_a_mistake_is_named_with_its_line(light, file, row, message):
-    Review(light).accept("rive", SHORE)
+    review_in(light).accept("rive", SHORE)
     file.write_text(f"{file.read_text('utf-8')}{row}\n", "utf-8")
     with pytest.raises(InputError, match=f"decisions.tsv, line 4: .*{message}"):
-        read_decisions(light)
+        review_in(light)
 
 
 def test_a_row_typed_by_hand_reaches_the_next_export(workspace):
@@ -195,19 +194,19 @@ def test_a_row_typed_by_hand_reaches_the_next_export(workspace):
 
 
 def test_a_newer_format_is_refused(light, file):
-    Review(light).accept("rive", SHORE)
+    review_in(light).accept("rive", SHORE)
     file.write_text(file.read_text("utf-8").replace("format 1", "format 2"), "utf-8")
     with pytest.raises(WorkspaceError, match="Upgrade"):
-        read_decisions(light)
+        review_in(light)
 
 
 @SEEDED
 @always(words=AWKWARD)
 @given(words=word_lists)
 def test_any_word_survives_the_file(light, words):
-    (light.root / "decisions.tsv").unlink(missing_ok=True)
+    (light / "decisions.tsv").unlink(missing_ok=True)
     words = [word for word in map(tidy, words) if word]
-    review = Review(light)
+    review = review_in(light)
     with review.together():
         for word in words:
             review.accept(word, SHORE, note=word)

@@ -6,13 +6,11 @@ import io
 import openpyxl
 import polars as pl
 import pytest
+from conftest import review_in
 from export_toy import AWKWARD, BANK, SHORE, links_of
 
 from graphkit import InputError
 from graphkit.review import sheet
-from graphkit.review.reviewing import Review
-from graphkit.review.sheet import read_sheet, write_sheet
-from graphkit.workspace.state import read_state
 
 
 @pytest.fixture
@@ -31,7 +29,7 @@ def decided(workspace):
 
 
 def test_the_loop_saves_undoes_and_goes_on_where_it_stopped(workspace, typing):
-    queue = Review(read_state(workspace.path)).links()
+    queue = review_in(workspace.path).links()
     first, second, third = queue.head(3).to_dicts()
     shown = typing(["a", "r", "u", "?", "", "r"])  # and the input ends, as after Ctrl-D
     assert decided(workspace) == {
@@ -51,12 +49,12 @@ def test_a_frequent_doubtful_link_comes_first(workspace, monkeypatch):
             links_of(["known"], confidence=0.6, count=20, known=True),
         ]
     )
-    monkeypatch.setattr("graphkit.review.reviewing.read_links", lambda state: links)
-    assert Review(read_state(workspace.path)).links()["lemma"].to_list() == ["doubtful", "rare", "sure"]
+    monkeypatch.setattr("graphkit.review.results.Results.links", lambda results: links)
+    assert review_in(workspace.path).links()["lemma"].to_list() == ["doubtful", "rare", "sure"]
 
 
 def test_the_loop_corrects_adds_and_chooses(workspace, typing):
-    wrong = Review(read_state(workspace.path)).links("rive")["synset"][0]
+    wrong = review_in(workspace.path).links("rive")["synset"][0]
     keys = ["l", "berge", "a", "w", "rivage", "shore.n.01", "n", "grève, estran", "beach", "1", "de galets"]
     typing([*keys, "s", "", "s", "no such word", "coast", "1", "q"], "rive")
     new = workspace.links().filter(lemma="grève")["synset"].item()
@@ -73,7 +71,7 @@ def test_an_induced_cluster_becomes_a_new_synset(cli, workspace, typing):
     assert "graphkit induce" in cli("review", "-w", workspace.path, "--clusters").err
     workspace.induce(min_count=1)
     workspace.close()
-    clusters = Review(read_state(workspace.path)).clusters()
+    clusters = review_in(workspace.path).clusters()
     at = clusters.select((pl.col("lemmas").list.len() > 1) & (pl.col("pos") == "n")).to_series().arg_max()
     typing([*[""] * at, "n", "", "entity", "1", "une chose", "q"], "--clusters")
     words = workspace.rows(
@@ -135,15 +133,15 @@ def test_her_words_are_no_formulas_and_come_back_whole(workspace, tmp_path, monk
     # Filled in before it is written, since openpyxl would itself save "=1+1" as a formula.
     table = sheet._table
     monkeypatch.setattr(sheet, "_table", lambda *given: table(*given).with_columns(decision=pl.lit("accept")))
-    review, path = Review(read_state(workspace.path)), tmp_path / f"links.{kind}"
-    write_sheet(review, links_of(AWKWARD), path)
-    write_sheet(review, links_of(AWKWARD), again := tmp_path / f"again.{kind}")
+    review, path = review_in(workspace.path), tmp_path / f"links.{kind}"
+    review.write_sheet(path, links_of(AWKWARD))
+    review.write_sheet(again := tmp_path / f"again.{kind}", links_of(AWKWARD))
     assert path.read_bytes() == again.read_bytes()
     if kind == "xlsx":
         assert {cell.data_type for cell in openpyxl.load_workbook(path).active["A"]} == {"s"}
     else:
         assert not any(cell.startswith(tuple("=+@-")) for row in load(path) for cell in row)
-    read_sheet(review, path)
+    review.read_sheet(path)
     assert [word.lemma for word, _ in review.decided.reviews().values()] == AWKWARD
 
 
@@ -165,9 +163,9 @@ def test_one_mistake_and_nothing_is_taken(workspace, tmp_path, cells, message):
         rows[0]["decision"] = "accept"
         rows[1] |= cells
 
-    review, path = Review(read_state(workspace.path)), tmp_path / "links.tsv"
-    write_sheet(review, links_of(["rive", "rivage"], examples=[], via=[]), path)
+    review, path = review_in(workspace.path), tmp_path / "links.tsv"
+    review.write_sheet(path, links_of(["rive", "rivage"], examples=[], via=[]))
     edit(path, change)
     with pytest.raises(InputError, match=f"links.tsv, line 4: .*{message}"):
-        read_sheet(review, path)
+        review.read_sheet(path)
     assert not (workspace.path / "decisions.tsv").exists()

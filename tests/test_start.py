@@ -15,7 +15,7 @@ import pytest
 from conftest import ROOT
 
 from graphkit import InputError
-from graphkit.download import Archive, fetched
+from graphkit.base.download import Archive, fetched
 
 posix = pytest.mark.skipif(os.name == "nt", reason="needs a shell")
 

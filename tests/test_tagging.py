@@ -5,7 +5,8 @@ import polars as pl
 import pytest
 
 from graphkit import Workspace
-from graphkit.senses import METHODS, meanings
+from graphkit.base.choices import METHODS
+from graphkit.senses import target_sets
 
 SLOPE, INSTITUTION, SHORE = "09213565-n", "08420278-n", "09433442-n"
 
@@ -199,7 +200,7 @@ def test_a_huge_target_set_is_trimmed():
     sets = pl.DataFrame(
         {"source": "s", "target": [f"w{n}" for n in range(5000)], "count": [5000] * 20 + [1] * 4980}
     )
-    assert meanings.trimmed(sets).height == meanings.LARGEST_SET
+    assert target_sets.trimmed(sets).height == target_sets.LARGEST_SET
 
 
 def test_names_in_another_script_are_not_linked_by_coincidence(tmp_path):

@@ -3,16 +3,16 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from graphkit.base.schemas import GIVEN, SENTENCES
 from graphkit.corpus.formats.shards import cleaned
 from graphkit.corpus.splitting import split_tokens
 from graphkit.corpus.tokens import Analysis, analyse
 from graphkit.inventory import load_inventory
-from graphkit.tables import GIVEN, SENTENCES
-from graphkit.words import fold
+from graphkit.languages import fold
 
 
 def tokens(text, lang="en", **options):
-    inventory = load_inventory().folder if lang == "en" else None
+    inventory = load_inventory() if lang == "en" else None
     return analyse(pl.DataFrame([(0, text)], SENTENCES, orient="row"), Analysis(lang, inventory, **options))
 
 
@@ -74,7 +74,7 @@ def given_tokens(*words, multiwords=False):
     rows = [(0, at, form, lemma, upos, None, None) for at, (form, lemma, upos) in enumerate(words)]
     return analyse(
         pl.DataFrame(rows, GIVEN, orient="row"),
-        Analysis("en", load_inventory().folder, multiwords=multiwords),
+        Analysis("en", load_inventory(), multiwords=multiwords),
     )
 
 

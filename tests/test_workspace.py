@@ -9,7 +9,8 @@ import sys
 
 import pytest
 
-from graphkit import InputError, Workspace, WorkspaceError, counting
+from graphkit import InputError, Workspace, WorkspaceError
+from graphkit.base import counting
 from graphkit.workspace import locking, session
 
 

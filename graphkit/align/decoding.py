@@ -1,7 +1,6 @@
 """From link probabilities to alignment shards."""
 
 from pathlib import Path
-from tempfile import TemporaryDirectory
 
 import numpy as np
 import polars as pl
@@ -10,33 +9,35 @@ from graphkit.align.counts import pack
 from graphkit.align.expectation import expect
 from graphkit.align.likeness import look_alikes
 from graphkit.align.model import Model
-from graphkit.align.text import Batch, Shard, read_batches
-from graphkit.align.training import adapt, read_model
-from graphkit.parallel import map_shards
-from graphkit.storage import PARTIAL, write_table
-from graphkit.tables import ALIGNMENT
+from graphkit.align.text import MAX_TOKENS, Batch, read_batches
+from graphkit.align.training import fit, read_counts, read_model
+from graphkit.base.parallel import map_shards
+from graphkit.base.progress import note
+from graphkit.base.schemas import ALIGNMENT, empty
+from graphkit.base.shards import Shard, Side, bitexts
+from graphkit.base.stages import Written, stage
+from graphkit.base.storage import Tables
 
 THRESHOLD = 0.3  # the probability above which two tokens are linked
 
 
-def align(model: Path, shards: list[Shard], outputs: list[Path], *, new_text: bool = False) -> int:
-    """Write each shard's alignment, and return the number of pairs skipped for having over `MAX_TOKENS`.
-
-    With `new_text`, the shards were not in training, and a copy of the model learns their words first.
-    """
-    if new_text and shards:
-        outputs[0].parent.mkdir(parents=True, exist_ok=True)
-        with TemporaryDirectory(prefix=PARTIAL, dir=outputs[0].parent) as adapted:
-            adapt(model, shards, Path(adapted))
-            return align(Path(adapted), shards, outputs)
-    jobs = [(model, shard, output) for shard, output in zip(shards, outputs, strict=True)]
-    return sum(map_shards(_align_shard, jobs, "Aligning words"))
+@stage("alignment", {"alignment": ALIGNMENT})
+def align(out: Tables, corpus: Side, aligner: Tables, new_text: bool) -> Written:
+    """Align a corpus's one translation. If it is `new_text`, a copy of the aligner learns its words first."""
+    shards = bitexts([corpus])
+    if new_text:
+        fit(shards, out.drafts, read_counts(aligner.folder / "counts"))
+    model = (out.drafts if new_text else aligner).folder / "model"
+    if skipped := sum(map_shards(_align_shard, [(model, *pair, out) for pair in shards], "Aligning words")):
+        note(f"{skipped:,} sentence pairs are over {MAX_TOKENS:,} tokens and were not aligned.")
+    return {}
 
 
-def _align_shard(folder: Path, shard: Shard, output: Path) -> int:
-    batches, skipped = read_batches(shard)
-    model = read_model(folder)
-    write_table(pl.concat([ALIGNMENT.to_frame(), *(_decode(model, batch) for batch in batches)]), output)
+def _align_shard(folder: Path, target: Shard, source: Shard, out: Tables) -> int:
+    (batches, skipped), model = read_batches(target, source), read_model(folder)
+    out.write(
+        "alignment", pl.concat([empty(ALIGNMENT), *(_decode(model, b) for b in batches)]), target.number
+    )
     return skipped
 
 

@@ -7,50 +7,52 @@ from pathlib import Path
 
 import polars as pl
 
-from graphkit.align.text import Shard
-from graphkit.corpus.decoding import open_text
+from graphkit.base.decoding import open_text
+from graphkit.base.schemas import ALIGNMENT
+from graphkit.base.shards import Shard, Side, bitexts
+from graphkit.base.storage import Tables
 from graphkit.errors import InputError
-from graphkit.storage import read_table, write_table
-from graphkit.tables import ALIGNMENT, SHARD_SENTENCES
 
 A3_POSITIONS = re.compile(r" \(\{((?: +[0-9]{1,9})*) *\}\)")
 
 
-def pharaoh(alignment: Path, first: int, count: int) -> str:
-    """One line of `English-source` links for each of `count` sentences from `first`."""
+def pharaoh(alignment: pl.DataFrame, sentences: range) -> str:
+    """One line of `English-source` links for each of these sentences."""
     links = (
-        pl.scan_parquet(alignment, glob=False)
-        .filter("linked")
+        alignment.filter("linked")
         .group_by("sentence")
         .agg(line=pl.format("{}-{}", "target", "source"))
         .with_columns(pl.col("line").list.join(" "))
     )
-    sentences = pl.LazyFrame().select(sentence=pl.int_range(first, first + count, dtype=pl.UInt32))
-    lines = sentences.join(links, on="sentence", how="left", maintain_order="left").collect()["line"]
+    lines = _numbered(sentences).join(links, on="sentence", how="left", maintain_order="left")["line"]
     return (lines.fill_null("") + "\n").str.join().item()
 
 
-def read_alignments(path: Path, shards: list[Shard], outputs: list[Path], sentences: int) -> None:
-    """Check the links in `path` against the tokens of a corpus, and write them as alignment shards."""
+def _numbered(sentences: range) -> pl.DataFrame:
+    return pl.select(sentence=pl.int_range(sentences.start, sentences.stop, dtype=pl.UInt32))
+
+
+def read_alignments(path: Path, corpus: Side, out: Tables) -> None:
+    """Check the links in `path` against the tokens of a corpus's one translation, and write them as its alignment."""
     with open_text(path) as file:
         head = file.readline()
         lines = enumerate(chain([head] if head else [], file), 1)
         giza = head.startswith("#")
         height = 3 if giza else 1
-        for number, (shard, output) in enumerate(zip(shards, outputs, strict=True)):
-            first = number * SHARD_SENTENCES
-            wanted = height * min(SHARD_SENTENCES, sentences - first)
-            block = list(islice(lines, wanted))
+        for target, source in bitexts([corpus]):
+            block = list(islice(lines, wanted := height * len(target.sentences)))
             if len(block) < wanted:
-                raise _miscounted(path, height * first + len(block), height, sentences)
-            forms = _forms(shard, first, wanted // height)
+                raise _miscounted(
+                    path, height * target.sentences.start + len(block), height, corpus.sentences
+                )
+            forms = _forms(target, source)
             links = list(_giza_links(path, block, forms)) if giza else [line for _, line in block]
             table = forms.with_columns(
                 line=pl.col("sentence") * height + height, link=pl.Series(links, dtype=pl.String)
             )
-            write_table(_checked(path, table), output)
+            out.write("alignment", _checked(path, table), target.number)
         if last := max((number for number, line in lines if line.strip()), default=0):
-            raise _miscounted(path, last, height, sentences)
+            raise _miscounted(path, last, height, corpus.sentences)
 
 
 def _miscounted(path: Path, lines: int, height: int, sentences: int) -> InputError:
@@ -60,11 +62,11 @@ def _miscounted(path: Path, lines: int, height: int, sentences: int) -> InputErr
     )
 
 
-def _forms(shard: Shard, first: int, count: int) -> pl.DataFrame:
+def _forms(target: Shard, source: Shard) -> pl.DataFrame:
     """Every sentence's tokens, as lists named `english` and `translation`."""
-    table = pl.select(sentence=pl.int_range(first, first + count, dtype=pl.UInt32))
-    for name, tokens in zip(("english", "translation"), shard, strict=True):
-        forms = read_table(tokens, ["sentence", "form"]).group_by("sentence").agg(**{name: "form"})
+    table = _numbered(target.sentences)
+    for name, shard in (("english", target), ("translation", source)):
+        forms = shard.read("tokens", ["sentence", "form"]).group_by("sentence").agg(**{name: "form"})
         table = table.join(forms, on="sentence", how="left", maintain_order="left")
     return table.with_columns(pl.col("english", "translation").fill_null([]))
 

@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from graphkit.align.kernel import kernel
-from graphkit.align.text import Batch, Side, letters
+from graphkit.align.text import Batch, Half, letters
 
 # What equal spellings add to a cell's score, where chance is 1. It falls to nothing at a likeness of a half.
 BONUS = 1_000
@@ -34,7 +34,7 @@ def look_alikes(batch: Batch) -> Alike:
     return Alike(cells[:found].copy(), BONUS * (2 * likeness[:found] - 1) ** 2)
 
 
-def _spellings(side: Side) -> Spellings:
+def _spellings(side: Half) -> Spellings:
     codes = letters(side.keys)
     padded = np.pad(codes, ((0, 0), (1, 1))).astype(np.uint32)
     bigrams = padded[:, :-1] << 8 | padded[:, 1:]

@@ -10,10 +10,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from graphkit.align.counts import Counts, Tally, link_tally, unpack
+from graphkit.align.counts import Counts, link_sums, unpack
 from graphkit.align.hmm import FAR, REACH
 from graphkit.align.scores import PREFIXES, Lexicon, Words
 from graphkit.align.text import letters
+from graphkit.base.counting import Sums
 
 JUMP_CLASSES = 1_024
 JUMP_PRIOR = 20  # how many jumps a class must show to count as much as its direction does
@@ -44,7 +45,7 @@ def _stems(keys: np.ndarray) -> np.ndarray:
     return (np.cumsum(new, dtype=np.uint32) - 1).reshape(new.shape).T.copy()
 
 
-def _lexicon(links: Tally, stems: list[np.ndarray]) -> tuple[Lexicon, list[np.ndarray]]:
+def _lexicon(links: Sums, stems: list[np.ndarray]) -> tuple[Lexicon, list[np.ndarray]]:
     """The table, and how much of each stem's count it holds on each side."""
     english, source, counts = map(np.concatenate, zip(*_levels(links, stems), strict=True))
     sizes = [side[-1, -1] + 1 for side in stems]
@@ -52,7 +53,7 @@ def _lexicon(links: Tally, stems: list[np.ndarray]) -> tuple[Lexicon, list[np.nd
     return Lexicon(np.searchsorted(english, np.arange(sizes[0] + 1)), source, counts), used
 
 
-def _levels(links: Tally, stems: list[np.ndarray]) -> Iterator[tuple[np.ndarray, ...]]:
+def _levels(links: Sums, stems: list[np.ndarray]) -> Iterator[tuple[np.ndarray, ...]]:
     """Each level's entries: English stems, source stems and counts."""
     parents = [_parents(side) for side in stems]
     for level in range(len(PREFIXES)):
@@ -62,7 +63,7 @@ def _levels(links: Tally, stems: list[np.ndarray]) -> Iterator[tuple[np.ndarray,
         kept = counts - own > 1e-3
         yield english[kept].astype(np.uint32), source[kept].astype(np.uint32), (counts - own)[kept]
         if level + 1 < len(PREFIXES):
-            links = link_tally(parents[0][english], parents[1][source], own)
+            links = link_sums(parents[0][english], parents[1][source], own)
 
 
 def _parents(stems: np.ndarray) -> np.ndarray:
@@ -72,7 +73,7 @@ def _parents(stems: np.ndarray) -> np.ndarray:
     return parents
 
 
-def _words(words: Tally, linked: np.ndarray, stems: np.ndarray, used: np.ndarray, tokens: float) -> Words:
+def _words(words: Sums, linked: np.ndarray, stems: np.ndarray, used: np.ndarray, tokens: float) -> Words:
     frequency = np.maximum(words.sums[:, 0], 1)
     parents = _parents(stems)
     weights = np.empty((len(stems), len(PREFIXES) + 1), np.float32)

@@ -7,24 +7,21 @@ its first letters in ASCII, then a checksum of its real spelling. Keys have one 
 import zlib
 from functools import lru_cache
 from itertools import pairwise
-from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
 import polars as pl
 from anyascii import anyascii
 
-from graphkit.storage import read_table
+from graphkit.base.shards import Shard
 
 MAX_TOKENS = 2_000
 BATCH_CELLS = 4_000_000
 LETTERS = 16
 KEY_BYTES = LETTERS + 4
 
-type Shard = tuple[Path, Path]
 
-
-class Side(NamedTuple):
+class Half(NamedTuple):
     """One language's half of some sentence pairs."""
 
     keys: np.ndarray  # of its words, sorted
@@ -36,13 +33,13 @@ class Side(NamedTuple):
 class Batch(NamedTuple):
     sentences: np.ndarray  # each pair's number in its corpus
     cells: np.ndarray  # each pair's first cell, then the number of cells; a pair has a row per English token
-    target: Side
-    source: Side
+    target: Half
+    source: Half
 
 
-def read_batches(shard: Shard) -> tuple[list[Batch], int]:
+def read_batches(*shards: Shard) -> tuple[list[Batch], int]:
     """The pairs that have two sides, and the number of them left out as too long."""
-    english, source = (read_table(path, ["sentence", "folded"]) for path in shard)
+    english, source = (shard.read("tokens", ["sentence", "folded"]) for shard in shards)
     lengths = [tokens["sentence"].rle().struct.unnest() for tokens in (english, source)]
     pairs = lengths[0].join(lengths[1], on="value", maintain_order="left").select("value", "len", "len_right")
     fitting = pairs.filter(pl.max_horizontal("len", "len_right") <= MAX_TOKENS).to_numpy().astype(np.int64)
@@ -50,7 +47,7 @@ def read_batches(shard: Shard) -> tuple[list[Batch], int]:
     batches = []
     for first, end in pairwise([*firsts, len(fitting)]):
         sentences, rows, columns = fitting[first:end].T.copy()
-        sides = _side(english, sentences, rows), _side(source, sentences, columns)
+        sides = _half(english, sentences, rows), _half(source, sentences, columns)
         batches.append(Batch(sentences, _starts(rows * columns), *sides))
     return batches, len(pairs) - len(fitting)
 
@@ -64,14 +61,14 @@ def _starts(sizes: np.ndarray) -> np.ndarray:
     return np.concatenate([[0], np.cumsum(sizes)])
 
 
-def _side(tokens: pl.DataFrame, sentences: np.ndarray, lengths: np.ndarray) -> Side:
+def _half(tokens: pl.DataFrame, sentences: np.ndarray, lengths: np.ndarray) -> Half:
     folded = tokens["folded"].filter(np.isin(tokens["sentence"].to_numpy(), sentences))
     distinct = folded.unique()
     keys, numbers = np.unique(
         np.array([*map(_key, distinct.to_list())], f"S{KEY_BYTES}"), return_inverse=True
     )
     words = folded.replace_strict(distinct, numbers.astype(np.uint32)).to_numpy(writable=True)
-    return Side(keys, words, _starts(lengths), np.repeat(np.arange(len(lengths), dtype=np.uint32), lengths))
+    return Half(keys, words, _starts(lengths), np.repeat(np.arange(len(lengths), dtype=np.uint32), lengths))
 
 
 @lru_cache(1 << 16)

@@ -7,10 +7,10 @@ import sys
 
 import typer
 
+from graphkit.base.progress import show_progress
 from graphkit.commands import align, corpora, induction, query, review, words
 from graphkit.commands.evaluate import evaluate
 from graphkit.errors import GraphkitError
-from graphkit.progress import show_progress
 
 app = typer.Typer(
     help="Sense tags and WordNet links for any language, from a parallel corpus.",
@@ -44,6 +44,7 @@ app.add_typer(evaluate, name="evaluate")
 
 
 def main() -> None:
+    gc.set_threshold(500_000)  # the libraries make that many objects as they load, and none is garbage
     atexit.register(gc.freeze)  # or Python spends half a second collecting the libraries on its way out
     show_progress()
     for stream in (sys.stdout, sys.stderr):

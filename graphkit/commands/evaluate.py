@@ -1,12 +1,15 @@
 """Score against gold data, beside baselines."""
 
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 from typer import Argument, Option, Typer
 
 from graphkit.commands import options as o
 from graphkit.commands.printing import print_json, print_table
+
+if TYPE_CHECKING:
+    from graphkit.api import Workspace
 
 evaluate = Typer(help="Score against gold data, beside baselines.", no_args_is_help=True)
 
@@ -15,7 +18,9 @@ BASELINES = ("first_sense", "random", "diagonal")
 
 
 @evaluate.command()
+@o.takes()
 def senses(
+    workspace: Workspace,
     gold: Annotated[
         list[Path],
         Argument(
@@ -25,36 +30,34 @@ def senses(
     ],
     corpus: Corpus = None,
     lang: Annotated[str | None, Option(help="Score this translation's tags instead of the English.")] = None,
-    workspace: o.Folder = o.DEFAULT,
-    neo4j: o.Neo4j = None,
     json: o.Json = False,
 ) -> None:
     """Score the sense tags on one side of a corpus.
 
     Example: graphkit evaluate senses test.data.xml test.gold.key.txt
     """
-    with o.open_workspace(workspace, neo4j, None) as opened:
-        _print(opened.evaluate_senses(*gold, corpus=corpus, lang=lang), json)
+    _print(workspace.evaluate_senses(*gold, corpus=corpus, lang=lang), json)
 
 
 @evaluate.command()
+@o.takes()
 def links(
+    workspace: Workspace,
     gold: Annotated[Path, Argument(metavar="WORDNET", help="The language's wordnet, as OMW tab or WN-LMF.")],
     lang: o.Language = None,
-    workspace: o.Folder = o.DEFAULT,
-    neo4j: o.Neo4j = None,
     json: o.Json = False,
 ) -> None:
     """Score a language's links against its wordnet.
 
     Example: graphkit evaluate links wn-data-fra.tab
     """
-    with o.open_workspace(workspace, neo4j, None) as opened:
-        _print(opened.evaluate_links(gold, lang), json)
+    _print(workspace.evaluate_links(gold, lang), json)
 
 
 @evaluate.command()
+@o.takes()
 def alignment(
+    workspace: Workspace,
     gold: Annotated[
         Path, Argument(metavar="GOLD", help="Pharaoh links for the first sentences; i?j is a possible link.")
     ],
@@ -63,21 +66,13 @@ def alignment(
     ] = None,
     corpus: Corpus = None,
     lang: o.Language = None,
-    workspace: o.Folder = o.DEFAULT,
-    neo4j: o.Neo4j = None,
     json: o.Json = False,
 ) -> None:
     """Score word alignments by their error rate.
 
     Example: graphkit evaluate alignment hansards.gold hansards.links
     """
-    from graphkit.evaluation.alignment import evaluate_file
-
-    if predicted:
-        _print(evaluate_file(gold, predicted), json)
-        return
-    with o.open_workspace(workspace, neo4j, None) as opened:
-        _print(opened.evaluate_alignment(gold, corpus, lang), json)
+    _print(workspace.evaluate_alignment(gold, corpus, lang, predicted=predicted), json)
 
 
 def _print(scores: dict[str, float], json: bool) -> None:

@@ -2,17 +2,23 @@
 
 import sys
 from json import dumps
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 from typer import Argument, Option
 
+from graphkit.base.choices import parse_value
+from graphkit.base.progress import note
 from graphkit.commands import options as o
 from graphkit.commands.printing import print_table
 from graphkit.errors import InputError
-from graphkit.progress import note
+
+if TYPE_CHECKING:
+    from graphkit.api import Workspace
 
 
+@o.takes()
 def query(
+    workspace: Workspace,
     text: Annotated[
         str | None, Argument(metavar="CYPHER|NAME", help="A Cypher query, or the name of a saved one.")
     ] = None,
@@ -22,9 +28,6 @@ def query(
     ] = None,
     write: Annotated[bool, Option("--write", help="Let the query change the graph.")] = False,
     listing: Annotated[bool, Option("--list", help="List the saved queries, or show the one named.")] = False,
-    workspace: o.Folder = o.DEFAULT,
-    neo4j: o.Neo4j = None,
-    database: o.Database = None,
     tsv: Annotated[bool, Option("--tsv", help="Print tab-separated values.")] = False,
     json: o.Json = False,
 ) -> None:
@@ -32,21 +35,20 @@ def query(
 
     Example: graphkit query links -p word=rive
     """
-    from graphkit.graph.queries import cypher, parse_value, saved_queries
-
     if tsv and json:
         raise InputError("Give --tsv or --json, not both.")
     if listing and text:
-        print(cypher(text), end="")
+        print(workspace.cypher(text), end="")
         return
     if listing:
-        rows = _saved()
+        rows = _saved(workspace)
     elif text and text.strip():
         given = dict(map(_split, parameters or []))
         # A saved query declares its parameters' kinds, so the word 2024 stays a word.
-        values = given if text in saved_queries() else {key: parse_value(given[key]) for key in given}
-        with o.open_workspace(workspace, neo4j, database) as opened:
-            rows = opened.rows(text, values, write=write)
+        values = (
+            given if text in workspace.saved_queries() else {key: parse_value(given[key]) for key in given}
+        )
+        rows = workspace.rows(text, values, write=write)
     else:
         raise InputError("Give a Cypher query, or the name of a saved one. --list names those.")
     if not rows:
@@ -64,16 +66,14 @@ def _split(parameter: str) -> tuple[str, str]:
     return key.removeprefix("$"), value
 
 
-def _saved() -> list[dict]:
-    from graphkit.graph import saved_queries
-
+def _saved(workspace: Workspace) -> list[dict]:
     return [
         {
             "name": name,
             "parameters": " ".join(p.name if p.default is None else f"[{p.name}]" for p in parameters),
             "description": description,
         }
-        for name, description, parameters in saved_queries().values()
+        for name, description, parameters in workspace.saved_queries().values()
     ]
 
 
@@ -81,7 +81,7 @@ def _print_tsv(rows: list[dict]) -> None:
     """Quoted as the exported tables are. Lists, nodes and paths are JSON."""
     import polars as pl
 
-    from graphkit.export.escaping import for_spreadsheet
+    from graphkit.base.escaping import for_spreadsheet
 
     def cell(value: object) -> object:
         is_plain = value is None or isinstance(value, str | int | float)

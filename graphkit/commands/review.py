@@ -2,18 +2,24 @@
 
 from collections import Counter
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 from typer import Argument, Option
 
 from graphkit.commands import options as o
+from graphkit.commands import terminal
 from graphkit.commands.printing import print_json
 from graphkit.errors import InputError
+
+if TYPE_CHECKING:
+    from graphkit.api import Workspace
 
 SHEET_ROWS = 1_000
 
 
+@o.takes(o.DISCARD)
 def review(
+    workspace: Workspace,
     word: Annotated[
         list[str] | None,
         Argument(
@@ -34,32 +40,22 @@ def review(
     read: Annotated[
         Path | None, Option(metavar="FILE", help="Take the decisions in an edited spreadsheet.")
     ] = None,
-    workspace: o.Folder = o.DEFAULT,
-    neo4j: o.Neo4j = None,
-    database: o.Database = None,
-    discard: o.Discard = False,
     json: o.Json = False,
 ) -> None:
     """Accept, reject and correct links, the most useful first. Decisions are kept in decisions.tsv.
 
     Example: graphkit review --write links.xlsx
     """
-    from graphkit.review import sheet, terminal
-    from graphkit.review.decisions import FILE
-
     if sum(map(bool, (clusters, write, read))) > 1 or (word and (clusters or read)):
         raise InputError("Give one of --write, --read and --clusters. Only --write can go with a word.")
-    with (
-        o.open_workspace(workspace, neo4j, database, discard=discard) as opened,
-        opened.review(lang) as reviewing,
-    ):
+    with workspace.review(lang) as reviewing:
         if read:
-            sheet.read_sheet(reviewing, read)
+            reviewing.read_sheet(read)
         elif clusters:
             terminal.review_clusters(reviewing, reviewing.clusters()[:limit])
         elif write:
             links = reviewing.links(" ".join(word or ())).head(limit or SHEET_ROWS)
-            sheet.write_sheet(reviewing, links, write)
+            reviewing.write_sheet(write, links)
             if json:
                 print_json({"file": write, "links": links.height})
             else:
@@ -72,7 +68,7 @@ def review(
         print_json({kind: made[kind] for kind in ("accept", "reject", "clear", "correct", "new")})
     elif made:
         counts = ", ".join(f"{count:,} {kind}" for kind, count in sorted(made.items()))
-        print(f"Saved in {workspace / FILE}: {counts}.")
+        print(f"Saved in {reviewing.file}: {counts}.")
         print("Next: `graphkit export`, or `graphkit tag` first to let the tagger learn from them.")
     else:
         print("No new decisions.")

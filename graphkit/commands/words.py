@@ -3,33 +3,34 @@
 from collections import Counter
 from itertools import groupby
 from operator import itemgetter
-from typing import Annotated, Any
+from typing import TYPE_CHECKING, Annotated, Any
 
 from typer import Argument, Option
 
+from graphkit.base.ids import POS_NAMES
 from graphkit.commands import options as o
 from graphkit.commands.printing import as_text, print_json, print_table
-from graphkit.words import POS_NAMES
+
+if TYPE_CHECKING:
+    from graphkit.api import Workspace
 
 SHOWN = 12  # translations and links, unless --all
 MATCHES = 3  # synsets for each induced sense
 
 
+@o.takes()
 def show(
+    workspace: Workspace,
     word: Annotated[list[str], Argument(metavar="WORD", help="A word or phrase of any language.")],
     lang: o.Language = None,
     everything: Annotated[bool, Option("--all", help="Show every translation, link and example.")] = False,
-    workspace: o.Folder = o.DEFAULT,
-    neo4j: o.Neo4j = None,
-    database: o.Database = None,
     json: o.Json = False,
 ) -> None:
     """Show a word's translations, its links with their evidence and examples, and its induced senses.
 
     Example: graphkit show rive
     """
-    with o.open_workspace(workspace, neo4j, database) as opened:
-        entries = opened.lookup(" ".join(word), lang)
+    entries = workspace.lookup(" ".join(word), lang)
     if json:
         print_json(entries)
         return
@@ -107,21 +108,19 @@ def _print_link(link: dict[str, Any], limit: int | None) -> None:
         print("       - " + as_text(example).replace(" ||| ", "\n         ", 1))
 
 
+@o.takes()
 def subsumer(
+    workspace: Workspace,
     first: Annotated[str, Argument(metavar="WORD", help="An English word.")],
     second: Annotated[str, Argument(metavar="WORD", help="Another.")],
     pos: Annotated[str | None, Option(metavar="n|v", help="By default nouns, if both can be.")] = None,
-    workspace: o.Folder = o.DEFAULT,
-    neo4j: o.Neo4j = None,
-    database: o.Database = None,
     json: o.Json = False,
 ) -> None:
     """Show the most informative subsumer of two English words, and the paths to it.
 
     Example: graphkit subsumer bank shore
     """
-    with o.open_workspace(workspace, neo4j, database) as opened:
-        found = opened.subsumer(first, second, pos)
+    found = workspace.subsumer(first, second, pos)
     if json:
         print_json(found)
         return
@@ -134,17 +133,15 @@ def subsumer(
         print(as_text(f"No synset lies above both {first} and {second}."))
 
 
+@o.takes()
 def group(
+    workspace: Workspace,
     words: Annotated[list[str], Argument(metavar="WORD...", help="English words.")],
     pos: Annotated[str, Option(metavar="n|v", help="Nouns or verbs.")] = "n",
-    workspace: o.Folder = o.DEFAULT,
-    neo4j: o.Neo4j = None,
-    database: o.Database = None,
     json: o.Json = False,
 ) -> None:
     """Show Resnik's confidence for each sense of a group of English words.
 
     Example: graphkit group bank shore coast
     """
-    with o.open_workspace(workspace, neo4j, database) as opened:
-        print_table(opened.group(*words, pos=pos).to_dicts(), json)
+    print_table(workspace.group(*words, pos=pos).to_dicts(), json)

@@ -1,20 +1,11 @@
-"""English lemmas by WordNet's own rules (morphy(7WN)), with sense counts to choose between them."""
+"""Lemmas in the wordnet's language, by its exceptions and its profile's endings. Sense counts choose between them."""
 
 from functools import cache
 
 import polars as pl
 
 from graphkit.inventory import Inventory
-
-ENDINGS = {
-    "n": "s: ses:s xes:x zes:z ches:ch shes:sh men:man ies:y",
-    "v": "s: ies:y es:e es: ed:e ed: ing:e ing:",
-    "a": "er: est: er:e est:e",
-}
-CONTRACTIONS = [(form, "v", "be") for form in ("'s", "'re", "'m")] + [
-    ("'ve", "v", "have"),
-    ("n't", "r", "not"),
-]
+from graphkit.languages import profile
 
 
 @cache
@@ -30,16 +21,17 @@ def readings(forms: pl.Series, inventory: Inventory) -> pl.DataFrame:
     respelled = [hyphenated.with_columns(pl.col("word").str.replace_all("-", gap)) for gap in (" ", "")]
     base = pl.concat([base, *respelled])
     guesses = [base.select("folded", "word", pos=pl.lit(pos), rule=pl.lit(0)) for pos in "nvar"]
-    irregular = inventory.exceptions
-    if inventory.lang == "en":
-        irregular = irregular.vstack(pl.DataFrame(CONTRACTIONS, irregular.schema, orient="row"))
-        guesses += [
-            base.filter(pl.col("word").str.ends_with(ending), ~pl.col("word").str.ends_with("ss")).select(
-                "folded", pl.col("word").str.strip_suffix(ending) + stem, pos=pl.lit(pos), rule=pl.lit(2)
-            )
-            for pos, rules in ENDINGS.items()
-            for ending, stem in (rule.split(":") for rule in rules.split())
-        ]
+    rules, word = profile(inventory.lang), pl.col("word")
+    irregular = inventory.exceptions.vstack(
+        pl.DataFrame(rules.irregular, inventory.exceptions.schema, orient="row")
+    )
+    guesses += [
+        base.filter(word.str.ends_with(ending), ~word.str.contains(rules.uninflected)).select(
+            "folded", word.str.strip_suffix(ending) + stem, pos=pl.lit(pos), rule=pl.lit(2)
+        )
+        for pos, endings in rules.endings.items()
+        for ending, stem in (rule.split(":") for rule in endings)
+    ]
     irregular_forms = base.join(irregular.lazy(), left_on="word", right_on="form")
     guesses.append(irregular_forms.select("folded", word="lemma", pos="pos", rule=pl.lit(1)))
     # *years* is an entry but is mostly *year*; *seed* is never *see*, and *better* has senses of its own.

@@ -1,15 +1,14 @@
 """Find WordNet's multiword entries (*primary election*, *took place*) among English tokens."""
 
 from functools import cache
-from pathlib import Path
 
 import polars as pl
 
+from graphkit import models
 from graphkit.corpus.morphy import entries
 from graphkit.inventory import Inventory
+from graphkit.languages import profile
 
-# Entries that are mostly chance neighbours in SemCor, such as *go to* and *at that*.
-LITERAL = Path(__file__).parent.parent / "models" / "literal_phrases.txt"
 LONGEST = 5
 
 
@@ -17,9 +16,7 @@ LONGEST = 5
 def _phrases(inventory: Inventory) -> pl.DataFrame:
     """Each entry as its tokens would be joined, without those that read literally far more often than not."""
     unattested = pl.col("count") == 0
-    literal = pl.col("word").str.contains(
-        r"^(the|a|be|have|do|not) | (it|one|me|you|him|her|them|to|for|of|with)$"
-    )
+    literal = pl.col("word").str.contains(profile(inventory.lang).literal_pattern)
     return (
         entries(inventory)
         .filter(pl.col("word").str.contains(" "), ~(unattested & literal))
@@ -29,8 +26,9 @@ def _phrases(inventory: Inventory) -> pl.DataFrame:
 
 
 @cache
-def _literal() -> list[str]:
-    return LITERAL.read_text("utf-8").splitlines()
+def _literal(lang: str) -> list[str]:
+    name = profile(lang).literal_phrases
+    return (models.FOLDER / name).read_text("utf-8").splitlines() if name else []
 
 
 def find_multiwords(
@@ -38,7 +36,7 @@ def find_multiwords(
 ) -> pl.DataFrame:
     """row, length, word and pos of each entry, longest first and never overlapping."""
     phrases = _phrases(inventory)
-    phrases = phrases.filter(~pl.col("word").is_in(_literal() if literal is None else literal))
+    phrases = phrases.filter(~pl.col("word").is_in(_literal(inventory.lang) if literal is None else literal))
     verb = pl.col("upos") == "VERB"
     nominal = pl.col("upos").is_in(["NOUN", "PROPN"])
     openings = phrases["opening"].unique().implode()

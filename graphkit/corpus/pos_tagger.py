@@ -1,19 +1,17 @@
-"""English parts of speech: a structured perceptron over a window of five words.
+"""Parts of speech: a structured perceptron over a window of five words.
 
 Every feature belongs to one word type, so a type's weights are summed once and a token costs five additions.
 `scripts/fit_pos_tagger.py` fits the weights.
 """
 
 from functools import cache
-from pathlib import Path
 
 import numba
 import numpy as np
 import polars as pl
 
-from graphkit.storage import read_table
+from graphkit import models
 
-MODEL = Path(__file__).parent.parent / "models" / "pos_tagger.parquet"
 TAGS = "NOUN PROPN VERB AUX ADJ ADV ADP DET PRON PART CCONJ NUM PUNCT X".split()  # noqa: SIM905
 WINDOW = 5
 TRANSITIONS = "transitions"  # rows of the model that are not features
@@ -67,8 +65,8 @@ def word_types(tokens: pl.DataFrame) -> tuple[pl.DataFrame, np.ndarray, np.ndarr
     return types, numbers.to_numpy().astype(np.int64), bounds
 
 
-def tag_parts_of_speech(tokens: pl.DataFrame, readings: pl.DataFrame) -> pl.Series:
-    features, weights, transitions = _model()
+def tag_parts_of_speech(tokens: pl.DataFrame, readings: pl.DataFrame, model: str) -> pl.Series:
+    features, weights, transitions = _model(model)
     types, numbers, bounds = word_types(tokens)
     known = type_features(types, readings).join(features, on="feature")
     tags = _tag(known["type"].to_numpy(), known["row"].to_numpy(), weights, transitions, numbers, bounds)
@@ -76,8 +74,8 @@ def tag_parts_of_speech(tokens: pl.DataFrame, readings: pl.DataFrame) -> pl.Seri
 
 
 @cache
-def _model() -> tuple[pl.DataFrame, np.ndarray, np.ndarray]:
-    model = read_table(MODEL)
+def _model(name: str) -> tuple[pl.DataFrame, np.ndarray, np.ndarray]:
+    model = pl.read_parquet(models.FOLDER / name, glob=False)
     weights = model["weights"].to_numpy().reshape(model.height, WINDOW, len(TAGS)).astype(np.int32)
     transitions = weights[model["feature"].str.starts_with(TRANSITIONS).to_numpy(), 0].copy()
     return model.select("feature").with_row_index("row"), weights, transitions

@@ -8,19 +8,17 @@ from dataclasses import dataclass, replace
 from importlib import import_module
 from pathlib import Path
 
-import polars as pl
-
-from graphkit import tables
-from graphkit.corpus.decoding import zip_members
+from graphkit.base.decoding import zip_members
+from graphkit.base.storage import digest, remove
 from graphkit.corpus.formats import conllu, plain
 from graphkit.corpus.formats.detect import LINE_PARALLEL, find_format, has_suffix
 from graphkit.corpus.formats.rows import Columns
 from graphkit.corpus.formats.shards import ShardWriter, Text
 from graphkit.corpus.formats.source import Skipped, Source
-from graphkit.corpus.languages import language_tag, settle
+from graphkit.corpus.naming import settle
 from graphkit.errors import InputError
-from graphkit.storage import digest, remove, shard_path
-from graphkit.words import base_language
+from graphkit.languages import base_language
+from graphkit.languages.tags import language_tag
 
 __all__ = ["Reading", "Text", "read_corpus", "read_text"]
 
@@ -207,8 +205,7 @@ def _append(columns: Columns, parts: list[tuple[Source, str]], scratch: Path) ->
     texts = _read_parallel(parts, scratch)
     if len({text.lang for text in texts}) < len(texts):
         raise InputError(f"{parts[0][0].path} holds two translations into one language. Load it by itself.")
-    for number, start in enumerate(range(0, texts[0].sentences, tables.SHARD_SENTENCES)):
-        paths = {text.lang: shard_path(text.folder, "sentences", number) for text in texts}
-        shard = {lang: pl.read_parquet(path, glob=False)["text"] for lang, path in paths.items()}
-        columns.add(parts[0][0], shard, min(tables.SHARD_SENTENCES, texts[0].sentences - start))
+    for shards in zip(*(text.side.shards for text in texts), strict=True):
+        sentences = {shard.side.lang: shard.read("sentences")["text"] for shard in shards}
+        columns.add(parts[0][0], sentences, len(shards[0].sentences))
     remove(scratch)

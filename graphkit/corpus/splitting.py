@@ -5,36 +5,30 @@ from collections.abc import Callable
 
 import polars as pl
 
-from graphkit.tables import GIVEN
-from graphkit.words import base_language
+from graphkit.base.schemas import GIVEN
+from graphkit.languages import base_language, fold, profile
 
-TOKEN = "|".join(
-    [
-        r"(?:https?://|www\.)[!-~]*[A-Za-z0-9/]",
-        r"[A-Za-z0-9._+-]+@[A-Za-z0-9-]+(?:\.[A-Za-z0-9-]+)+",
-        r"</?[A-Za-z][A-Za-z0-9]* ?/?>|&[a-z]+;",  # stray markup is one token, so `<b>` yields no word *b*
-        r"(?:[A-Za-z]\.){2,}",  # U.S.
-        r"(?:Mrs|Mr|Ms|Dr|Prof|Jr|St|etc|vs)\.",
-        r"[0-9]+(?:[.,:][0-9]+)+",
-        r"\w+(?:[-'’·]\w+)*",
-        r"\.{2,}|-{2,}|\S",
-    ]
-)
+PATTERNS = [
+    r"(?:https?://|www\.)[!-~]*[A-Za-z0-9/]",
+    r"[A-Za-z0-9._+-]+@[A-Za-z0-9-]+(?:\.[A-Za-z0-9-]+)+",
+    r"</?[A-Za-z][A-Za-z0-9]* ?/?>|&[a-z]+;",  # stray markup is one token, so `<b>` yields no word *b*
+    r"(?:[A-Za-z]\.){2,}",  # U.S.
+    r"(?:ABBREVIATIONS)\.",
+    r"[0-9]+(?:[.,:][0-9]+)+",
+    r"\w+(?:[-'’·]\w+)*",
+    r"\.{2,}|-{2,}|\S",
+]
 UNSPACED = r"[\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}]"
-ENGLISH_CLITIC = re.compile(r"(?i)(?<=\w)(n['’]t|['’](?:s|re|ve|ll|d|m))$|(?<=^can)(not)$")
-ELISION = re.compile(r"(?i)^((?:[cdjlmnst]|\w*qu|\w*ll|un|quest|tutt|senz)['’])(?=\w)")  # not aujourd'hui
-FRENCH_PRONOUN = re.compile(r"(?i)((?:-t)?-(?:je|tu|ils?|elles?|on|nous|vous|ce|moi|toi|les?|la|y|ci|là))$")
-FRENCH_WHOLE = {"rendez-vous", "au-delà", "quelqu'un", "presqu'île"}
+
+type EntryTest = Callable[[pl.Series], pl.Series] | None
 
 
 def split_tokens(
-    sentences: pl.DataFrame,
-    lang: str,
-    tokenized: bool,
-    is_entry: Callable[[pl.Series], pl.Series] | None = None,
+    sentences: pl.DataFrame, lang: str, tokenized: bool, is_entry: EntryTest = None
 ) -> pl.DataFrame:
     """A GIVEN table. `is_entry` tells which hyphenated words stay whole; without it they all do."""
-    pattern = r"\S+" if tokenized else f"(?:{TOKEN}) ?"
+    token = "|".join(PATTERNS).replace("ABBREVIATIONS", "|".join(profile(lang).abbreviations))
+    pattern = r"\S+" if tokenized else f"(?:{token}) ?"
     tokens = (
         sentences.select("sentence", form=(pl.col("text") + " ").str.extract_all(pattern))
         .explode("form")
@@ -44,7 +38,7 @@ def split_tokens(
         )
     )
     if not tokenized:
-        tokens = _split_further(tokens, base_language(lang), is_entry)
+        tokens = _split_further(tokens, lang, is_entry)
     missing = pl.lit(None, pl.String)
     return tokens.select(
         "sentence",
@@ -57,13 +51,12 @@ def split_tokens(
     ).cast(GIVEN)
 
 
-def _split_further(
-    tokens: pl.DataFrame, lang: str, is_entry: Callable[[pl.Series], pl.Series] | None
-) -> pl.DataFrame:
+def _split_further(tokens: pl.DataFrame, lang: str, is_entry: EntryTest) -> pl.DataFrame:
     forms = tokens["form"].unique()
     unspaced = forms.str.contains(UNSPACED)
     pieces = {form: _word_breaks(form, lang) for form in forms.filter(unspaced)}
-    joined = forms.filter(~unspaced & forms.str.contains(r"(?i)^\w+(?:[-'’]\w+)+$|^cannot$"))
+    compound = "|".join([r"\w+(?:[-'’]\w+)+", *profile(lang).fused])
+    joined = forms.filter(~unspaced & forms.str.contains(f"(?i)^(?:{compound})$"))
     pieces |= {form: _clitics(form, lang) for form in joined}
     if is_entry:
         hyphenated = pl.Series([p for parts in pieces.values() for p in parts if "-" in p], dtype=pl.String)
@@ -84,15 +77,12 @@ def _split_further(
 def _word_breaks(run: str, lang: str) -> list[str]:
     from icu4py.breakers import WordBreaker
 
-    return list(WordBreaker(run, lang))
+    return list(WordBreaker(run, base_language(lang)))
 
 
 def _clitics(form: str, lang: str) -> list[str]:
     parts = [form]
-    if lang == "en":
-        parts = ENGLISH_CLITIC.split(form)
-    elif lang in ("fr", "it", "ca", "oc") and form.lower().replace("’", "'") not in FRENCH_WHOLE:
-        parts = ELISION.split(form)
-        if lang == "fr" and parts[-1].lower() not in FRENCH_WHOLE:
-            parts[-1:] = FRENCH_PRONOUN.split(parts[-1])
+    for pattern in profile(lang).clitics:
+        if fold(parts[-1], lang) not in profile(lang).whole:
+            parts[-1:] = re.split(pattern, parts[-1])
     return [part for part in parts if part]

@@ -1,18 +1,23 @@
-"""Tokens with lemmas, parts of speech and units, for one shard of one side of a corpus."""
+"""The `tokens` stage: one side's tokens, with their lemmas, parts of speech and units."""
 
 import threading
 from collections.abc import Callable
 from dataclasses import dataclass
-from pathlib import Path
 
 import polars as pl
 
+from graphkit import models
+from graphkit.base.ids import POS_OF_UPOS, UPOS_OF_POS
+from graphkit.base.parallel import map_shards
+from graphkit.base.schemas import TOKENS, counts
+from graphkit.base.shards import Shard, Side
+from graphkit.base.stages import Written, stage
+from graphkit.base.storage import Tables
 from graphkit.corpus.morphy import entries, readings
+from graphkit.corpus.offsets import given_offsets, with_offsets
 from graphkit.corpus.splitting import split_tokens
-from graphkit.inventory import Inventory, open_inventory
-from graphkit.storage import read_table, shard_path, write_table
-from graphkit.tables import TOKENS
-from graphkit.words import POS_OF_UPOS, base_language, fold
+from graphkit.inventory import Inventory
+from graphkit.languages import base_language, fold, profile
 
 _lemmatiser = threading.Lock()  # so that two threads do not each load its dictionary
 
@@ -22,25 +27,39 @@ class Analysis:
     """How to read a text."""
 
     lang: str
-    inventory: Path | None = None  # set for the inventory's own language
+    inventory: Inventory | None = None  # set for the inventory's own language
     tokenized: bool = False  # split at spaces only
     multiwords: bool = False  # join multiword entries in CoNLL-U too
     lemmas: bool = True  # or work on a translation's word forms
 
 
-def write_tokens(text: Path, number: int, analysis: Analysis, folder: Path) -> int:
-    """Write one shard's TOKENS table, and return its length."""
-    given = shard_path(text, "given", number)
-    table = read_table(given if given.exists() else shard_path(text, "sentences", number))
-    tokens = analyse(table, analysis)
-    write_table(tokens, shard_path(folder, "tokens", number))
+@stage("tokens", {"tokens": TOKENS, "size": counts("tokens")}, [models.POS_TAGGER, models.LITERAL_PHRASES])
+def tokenise(out: Tables, side: Side, analysis: Analysis) -> Written:
+    sizes = map_shards(
+        _write_tokens, [(shard, analysis, out) for shard in side.shards], f"Reading the words of {side.key}"
+    )
+    return {"size": pl.DataFrame({"tokens": [sum(sizes)]})}
+
+
+def _write_tokens(shard: Shard, analysis: Analysis, out: Tables) -> int:
+    out.write("tokens", tokens := read_tokens(shard, analysis), shard.number)
     return tokens.height
 
 
+def read_tokens(shard: Shard, analysis: Analysis) -> pl.DataFrame:
+    table = shard.read("sentences")
+    if shard.has("given"):
+        table = given_offsets(shard.read("given"), table, shard.read("notes"))
+    return analyse(table, analysis)
+
+
 def analyse(table: pl.DataFrame, analysis: Analysis) -> pl.DataFrame:
-    """A TOKENS table, from a SENTENCES or a GIVEN table."""
-    lang, raw = analysis.lang, "text" in table.columns
-    inventory = open_inventory(analysis.inventory) if analysis.inventory else None
+    """A TOKENS table, from a SENTENCES or a GIVEN table.
+
+    >>> analyse(pl.DataFrame({"sentence": 0, "text": "Les rives"}), Analysis("fr"))["word", "char_start"].rows()
+    [('le', 0), ('rive', 4)]
+    """
+    lang, inventory, raw = analysis.lang, analysis.inventory, "text" in table.columns
 
     def is_entry(forms: pl.Series) -> pl.Series:
         assert inventory
@@ -48,6 +67,7 @@ def analyse(table: pl.DataFrame, analysis: Analysis) -> pl.DataFrame:
         return folded.is_in(readings(folded, inventory)["folded"].implode())
 
     tokens = split_tokens(table, lang, analysis.tokenized, is_entry if inventory else None) if raw else table
+    tokens = tokens if "char_start" in tokens.columns else with_offsets(tokens)
     tokens = tokens.with_columns(
         folded=_by_type(tokens["form"], lambda form: fold(form, lang)),
         word=_by_type(tokens["lemma"], lambda lemma: fold(lemma, lang)),
@@ -58,7 +78,7 @@ def analyse(table: pl.DataFrame, analysis: Analysis) -> pl.DataFrame:
         tokens = _target_words(tokens, inventory, raw or analysis.multiwords)
     else:
         tokens = _source_words(tokens, analysis)
-    return tokens.select(TOKENS.names()).cast(TOKENS)
+    return tokens.select(*TOKENS).cast(TOKENS)
 
 
 def _by_type(values: pl.Series, function: Callable[[str], str]) -> pl.Series:
@@ -78,8 +98,7 @@ def _source_words(tokens: pl.DataFrame, analysis: Analysis) -> pl.DataFrame:
     import simplemma
     from simplemma.strategies.dictionaries.dictionary_factory import SUPPORTED_LANGUAGES
 
-    code = base_language(analysis.lang)
-    code = {"no": "nb", "sr": "hbs", "hr": "hbs", "bs": "hbs", "fil": "tl"}.get(code, code)
+    code = profile(analysis.lang).lemmatiser or base_language(analysis.lang)
     if code not in SUPPORTED_LANGUAGES:
         return tokens.with_columns(word=pl.coalesce("word", "folded"))
     bare = tokens.select(pl.when(pl.col("lemma").is_null()).then("form")).to_series()
@@ -99,13 +118,12 @@ def _target_words(tokens: pl.DataFrame, inventory: Inventory, multiwords: bool) 
         maintain_order="left",
     )
     if tokens["upos"].has_nulls():
-        if inventory.lang == "en":
+        if model := profile(inventory.lang).pos_tagger:
             from graphkit.corpus.pos_tagger import tag_parts_of_speech
 
-            guess = pl.lit(tag_parts_of_speech(tokens, known))
+            guess = pl.lit(tag_parts_of_speech(tokens, known, model))
         else:
-            tags = {pos: upos for upos, pos in reversed(POS_OF_UPOS.items())}
-            guess = pl.col("other_pos").replace_strict(tags, default="X")
+            guess = pl.col("other_pos").replace_strict(UPOS_OF_POS, default="X")
         tokens = tokens.with_columns(upos=pl.coalesce("upos", guess))
 
     # The given lemma, else the form's own; else, as taggers err, another part of speech. A name stays a name.

@@ -4,11 +4,11 @@ import re
 from itertools import islice
 from pathlib import Path
 
-from graphkit.corpus.decoding import open_text
+from graphkit.base.decoding import open_text
+from graphkit.base.shards import Side
 from graphkit.errors import InputError
 from graphkit.evaluation import Scores, percent
-from graphkit.storage import read_table
-from graphkit.workspace.state import Corpus, Side, State
+from graphkit.evaluation.sides import choose_sides
 
 type Links = set[tuple[int, int, int]]  # sentence, English token, source token
 
@@ -44,18 +44,19 @@ def evaluate_file(gold: Path, predicted: Path) -> Scores:
     return _scores(found, sure, possible)
 
 
-def evaluate_side(gold: Path, state: State, corpus: Corpus, side: Side) -> Scores:
+def evaluate_side(gold: Path, corpora: list[Side], corpus: str | None, lang: str | None) -> Scores:
     """Score a loaded translation, beside links along the diagonal."""
+    (target, side), *others = sides = choose_sides(corpora, corpus, lang)
+    if others:
+        raise InputError(f"Choose one with --corpus: {', '.join(side.name for _, side in sides)}.")
     sure, possible, count = _read(gold)
 
     def rows(owner: Side, table: str, columns: list[str]) -> list[tuple]:
-        parts = (read_table(path, ["sentence", *columns]) for path in state.shards(owner, table))
+        parts = (shard.read(table, ["sentence", *columns]) for shard in owner.shards)
         return [row for part in parts for row in part.filter(part["sentence"] < count).rows()]
 
     found = {row[:3] for row in rows(side, "alignment", ["target", "source", "linked"]) if row[3]}
-    english, source = (
-        {n: at + 1 for n, at in rows(owner, "tokens", ["token"])} for owner in (corpus.target, side)
-    )
+    english, source = ({n: at + 1 for n, at in rows(owner, "tokens", ["token"])} for owner in (target, side))
     if beyond := [n for n, i, j in possible if i >= english.get(n, 0) or j >= source.get(n, 0)]:
         raise InputError(
             f"{gold}, line {min(beyond) + 1}: a link lies outside the sentence. Was {side.key} loaded --tokenized?"

@@ -9,14 +9,13 @@ from xml.etree import ElementTree
 
 import polars as pl
 
-from graphkit.corpus.decoding import open_bytes, open_text
+from graphkit.base.decoding import open_bytes, open_text
+from graphkit.base.schemas import TEXTS, TOKEN, numbers
 from graphkit.corpus.reading import read_text
 from graphkit.errors import InputError
-from graphkit.storage import read_table
-from graphkit.tables import schema
 
 # `answers` are synset ids or sense keys, and null on a token that is not tagged. `form` is null in a bare key.
-GOLD = schema({"sentence": pl.UInt32, "token": pl.UInt32, "form": pl.String, "answers": pl.List(pl.String)})
+GOLD = {**numbers(*TOKEN), "form": pl.String, "answers": TEXTS}
 type Sentence = list[tuple[str, list[str] | None]]
 
 
@@ -39,8 +38,8 @@ def read_gold(files: list[Path]) -> pl.DataFrame:
             return _numbered(_senseval(text, key))
         case {"conllu": text, "key": key}, 2:
             with tempfile.TemporaryDirectory() as scratch:
-                shards = sorted(read_text(text, Path(scratch), "en").folder.glob("given-*"))
-                tokens = pl.concat(read_table(shard, ["sentence", "token", "form"]) for shard in shards)
+                shards = read_text(text, Path(scratch), "en").side.shards
+                tokens = pl.concat(shard.read("given", [*TOKEN, "form"]) for shard in shards)
             return tokens.join(_key(key).drop("form"), on=["sentence", "token"], how="full", coalesce=True)
         case {"key": key}, 1:
             return _key(key)
@@ -54,13 +53,9 @@ def _kind(path: Path) -> str:
         head = text.read(5000)
     if "<context" in head:
         return "semcor"
-    return (
-        "senseval"
-        if head.lstrip().startswith("<")
-        else "conllu"
-        if re.search(r"(?m)^1(\t.*){9}", head)
-        else "key"
-    )
+    if head.lstrip().startswith("<"):
+        return "senseval"
+    return "conllu" if re.search(r"(?m)^1(\t.*){9}", head) else "key"
 
 
 def _numbered(sentences: Iterator[Sentence]) -> pl.DataFrame:

@@ -2,50 +2,49 @@
 
 import tempfile
 from collections import Counter, defaultdict
+from dataclasses import replace
 from pathlib import Path
 
 import polars as pl
 
+from graphkit.base.choices import RULES, check_choice
+from graphkit.base.ids import POS_NAMES, pos_of
+from graphkit.base.parallel import map_shards
+from graphkit.base.shards import Side, bitexts
+from graphkit.base.storage import Tables
 from graphkit.errors import InputError
 from graphkit.evaluation import Scores, percent
-from graphkit.induction.choosing import Choice, check_rule, choose, most_frequent
+from graphkit.induction.aligned import Bitext, spans_on, tokens_on, translated
+from graphkit.induction.choosing import Choice, choose, most_frequent
 from graphkit.induction.clustering import find_clusters
 from graphkit.induction.contexts import context_features
-from graphkit.induction.learning import compare_equivalents
+from graphkit.induction.learning import compare_equivalents, learn
 from graphkit.induction.senses import Senses
-from graphkit.induction.shards import Shard, spans_on
-from graphkit.parallel import map_shards
-from graphkit.progress import note
-from graphkit.words import POS_NAMES
-from graphkit.workspace.inducing import aligned_shards, learn_language
-from graphkit.workspace.state import State
+from graphkit.induction.spotting import find_words
 
 HELD_OUT = (0.9, 1.0)
 LEAST_EQUIVALENTS = 3
 
 
 def evaluate_induction(
-    state: State, lang: str | None, side: str, pos: str, rule: str, min_count: int
+    corpora: list[Side], function_words: pl.DataFrame, side: str, pos: str, rule: str, min_count: int
 ) -> Scores:
-    """Senses are learned from the sentences before HELD_OUT, and from no others."""
-    check_rule(rule)
+    """For one language's corpora. Senses are learned from the sentences before HELD_OUT, and from no others."""
+    check_choice("rule", rule, RULES)
     if not pos or not set(pos) <= POS_NAMES.keys():
         raise InputError(f"--pos takes one or more of the letters {', '.join(POS_NAMES)}, not {pos!r}.")
-    if not lang and len(state.languages) > 1:
-        note(f"Scoring {state.languages[0]}. Choose another language with --lang.")
-    lang = state.language(lang or state.languages[0])
     totals: defaultdict[tuple[str, ...], Counter[str]] = defaultdict(Counter)
     with tempfile.TemporaryDirectory() as scratch:
-        learn_language(state, lang, min_count, Path(scratch), (0, HELD_OUT[0]))
-        senses = Senses(Path(scratch), side)
+        senses = Senses(Tables(Path(scratch)), side)
+        learn(part_of(corpora, 0, HELD_OUT[0]), function_words, min_count, senses.tables)
         similarities = compare_equivalents(senses)
         clusterings = {
             name: find_clusters(senses.read("lexicon"), similarities, disjoint=bool(name))
             for name in ("", "disjoint_")
         }
         jobs = [
-            (shard, senses, pos, rule, clusterings, similarities)
-            for shard in aligned_shards(state, lang, HELD_OUT)
+            (bitext, senses, pos, rule, clusterings, similarities)
+            for bitext in bitexts(part_of(corpora, *HELD_OUT))
         ]
         for counts in map_shards(_score_shard, jobs, "Scoring the held-out sentences"):
             for key, values in counts.items():
@@ -65,33 +64,54 @@ def evaluate_induction(
     return scores
 
 
-def held_out(shard: Shard, senses: Senses, pos: str) -> tuple[pl.DataFrame, dict[str, pl.DataFrame], int]:
-    """The instances whose `reference` is a known equivalent, their contexts, and the count with the others too."""
-    lexicon = senses.read("lexicon").filter(
-        pl.len().over("entry") >= LEAST_EQUIVALENTS, pl.col("word").str.tail(1).is_in(list(pos))
-    )
-    pairs = shard.translated().rename({senses.side: "word", senses.other.side: "equivalent"})
-    pairs = pairs.join(lexicon, on="word", how="semi")
-    known = pairs.join(lexicon, on=["word", "equivalent"]).with_row_index("instance")
-    contexts = {}
-    for name, side in (("own", senses), ("translated", senses.other)):
-        tokens = shard.tokens(side)
-        spans = spans_on(side.side, known, tokens)
-        contexts[name] = context_features(tokens, spans, side.vocabulary, blank=name == "translated")
+def part_of(corpora: list[Side], start: float, stop: float) -> list[Side]:
+    """(0, 0.9) is the first nine tenths of each corpus's sentences."""
+
+    def cut(side: Side) -> Side:
+        only = range(round(side.sentences * start), round(side.sentences * stop))
+        return replace(side, only=only, translations=tuple(map(cut, side.translations)))
+
+    return list(map(cut, corpora))
+
+
+def held_out(
+    bitext: Bitext, senses: Senses, pos: str, blind: bool
+) -> tuple[pl.DataFrame, dict[str, pl.DataFrame], int]:
+    """The instances whose `reference` is a known equivalent, their contexts, and the count with the others too.
+
+    An aligned source word has its part of speech and its extent from its English partner, which is the answer.
+    So a `blind` test finds its `entry` as new text would, and a wrong one counts as a wrong answer.
+    """
+    lexicon, own, other = senses.read("lexicon"), tokens_on(senses, bitext), tokens_on(senses.other, bitext)
+    pairs = translated(bitext).rename({senses.side: "word", senses.other.side: "equivalent"})
+    if blind and senses.side == "source":
+        found = find_words(own, senses).select("sentence", "first", "last", "entry")
+        pairs = pairs.drop("last").join(found, on=["sentence", "first"])
+    else:
+        pairs = pairs.join(lexicon.select("word", "entry").unique(), on="word")
+    tested = lexicon.filter(pl.len().over("entry") >= LEAST_EQUIVALENTS, pos_of("word").is_in(list(pos)))
+    pairs = pairs.join(tested, on="entry", how="semi")
+    known = pairs.join(lexicon.drop("entry"), on=["word", "equivalent"]).with_row_index("instance")
+    contexts = {
+        name: context_features(
+            tokens, spans_on(side.side, known, tokens), side.vocabulary, blank=name == "translated"
+        )
+        for name, side, tokens in (("own", senses, own), ("translated", senses.other, other))
+    }
     return known.select("instance", "entry", reference="pair"), contexts, pairs.height
 
 
 def _score_shard(
-    shard: Shard,
+    bitext: Bitext,
     senses: Senses,
     pos: str,
     rule: str,
     clusterings: dict[str, pl.DataFrame],
     similarities: pl.DataFrame,
 ) -> dict[tuple[str, ...], dict[str, float]]:
-    if shard.translated().is_empty():
+    if translated(bitext).is_empty():
         return {}
-    references, contexts, everything = held_out(shard, senses, pos)
+    references, contexts, everything = held_out(bitext, senses, pos, blind=True)
     instances = references.drop("reference")
     counts: dict[tuple[str, ...], dict[str, float]] = {
         ("references",): {"known": references.height, "all": everything}

@@ -4,35 +4,35 @@ from pathlib import Path
 
 import polars as pl
 
+from graphkit.base.ids import POS_NAMES, pos_of, split_word_id
+from graphkit.base.progress import note
+from graphkit.base.schemas import LINK
 from graphkit.evaluation import Scores, interval, percent
 from graphkit.inventory.known import read_known
-from graphkit.progress import note
+from graphkit.languages.tags import choose_language
+from graphkit.review.results import Results
 from graphkit.senses.baselines import baseline_senses
-from graphkit.senses.examples import LINK
-from graphkit.storage import read_table
-from graphkit.words import POS_NAMES
-from graphkit.workspace.state import State
 
 TOPS = (1000, 2000, 4000, 8000)
 
 
-def evaluate_links(state: State, wordnet: Path, lang: str | None = None) -> Scores:
+def evaluate_links(results: Results, wordnet: Path, lang: str | None = None) -> Scores:
     """Only links to synsets that the gold wordnet has a word for are judged."""
-    gold = read_known(wordnet, state.inventory, [state.language(lang)] if lang else state.languages)
-    lang = gold["source"].sort()[0].partition(":")[0] if gold.height else state.languages[0]
-    links = read_table(
-        state.stage("links") / "links.parquet", [*LINK, "lang", "confidence", "publish", "known"]
-    ).filter(lang=lang)
+    gold = read_known(
+        wordnet, results.inventory, [choose_language(lang, results.languages)] if lang else results.languages
+    )
+    lang = split_word_id(gold["source"].sort()[0])[0] if gold.height else results.languages[0]
+    links = results.links().select(*LINK, "lang", "confidence", "publish", "known").filter(lang=lang)
     if links["known"].any():
         note("These links were made with --known. If that is the gold wordnet, the scores say nothing.")
 
     def judge(table: pl.DataFrame) -> pl.DataFrame:
         judged = table.join(gold, on="synset", how="semi", maintain_order="left")
         judged = judged.join(gold.with_columns(right=True), on=LINK, how="left", maintain_order="left")
-        return judged.with_columns(pl.col("right").fill_null(False), pos=pl.col("source").str.tail(1))
+        return judged.with_columns(pl.col("right").fill_null(False), pos=pos_of("source"))
 
     systems = {"": links} | {
-        f"{m.replace('-', '_')}_": _baseline(state, lang, m) for m in ("first-sense", "random")
+        f"{m.replace('-', '_')}_": _baseline(results, lang, m) for m in ("first-sense", "random")
     }
     published = judge(links.filter("publish"))
     scores: Scores = {
@@ -45,16 +45,17 @@ def evaluate_links(state: State, wordnet: Path, lang: str | None = None) -> Scor
     return scores
 
 
-def _baseline(state: State, lang: str, method: str) -> pl.DataFrame:
+def _baseline(results: Results, lang: str, method: str) -> pl.DataFrame:
     """One sense for each aligned pair of words, ranked by count."""
     pairs = (
-        read_table(state.stage(f"lexicon:{lang}") / "aligned.parquet")
+        results.lexicons[results.languages.index(lang)]
+        .read("aligned")
         .group_by("source", "target")
         .agg(pl.col("count").sum())
     )
     pairs = pairs.sort("source", "target").with_row_index("sentence").with_columns(token=0)
     links = (
-        baseline_senses(pairs, state.inventory, method).group_by(LINK).agg(confidence=pl.col("count").sum())
+        baseline_senses(pairs, results.inventory, method).group_by(LINK).agg(confidence=pl.col("count").sum())
     )
     return links.sort(-pl.col("confidence"), *LINK)
 

@@ -4,36 +4,38 @@ from pathlib import Path
 
 import polars as pl
 
+from graphkit.base.ids import POS_NAMES, pos_of
+from graphkit.base.progress import note
+from graphkit.base.schemas import TOKEN
+from graphkit.base.shards import Side
 from graphkit.errors import InputError
 from graphkit.evaluation import Scores, interval, percent
 from graphkit.evaluation.gold import read_gold
+from graphkit.evaluation.sides import choose_sides
 from graphkit.inventory import Inventory, load_inventory
 from graphkit.inventory.known import translate_offsets
-from graphkit.progress import note
+from graphkit.review.results import Results
 from graphkit.senses.baselines import baseline_senses
-from graphkit.senses.shards import TOKEN
-from graphkit.storage import read_table
-from graphkit.words import POS_NAMES
-from graphkit.workspace.state import Corpus, Side, State
-from graphkit.workspace.tagging import corpus_shards
+from graphkit.senses.projection import project
+from graphkit.senses.units import read_units
 
 
 def evaluate_senses(
-    state: State, files: list[Path], corpus: str | None = None, lang: str | None = None
+    results: Results, files: list[Path], corpus: str | None = None, lang: str | None = None
 ) -> Scores:
     gold = read_gold(files)
     if not gold["answers"].count():
         raise InputError(f"{files[0]} holds no sense tags.")
-    owner, side = _side(state, gold, corpus, lang)
+    english, side = _side(results, gold, corpus, lang)
     note(f"Scoring {side.key}.")
-    tokens = pl.concat(read_table(path, [*TOKEN, "form"]) for path in state.shards(side, "tokens"))
+    tokens = pl.concat(shard.read("tokens", [*TOKEN, "form"]) for shard in side.shards)
     placed = (_by_text if gold["form"].count() else _by_number)(gold, tokens, side)
-    placed = _as_synsets(placed, state.inventory)
-    tags = pl.concat(map(read_table, state.shards(side, "tags")))
-    if state.settings.method != "fused":  # as in Diab's paper, the senses of a tag set weigh the same
+    placed = _as_synsets(placed, results.inventory)
+    tags = pl.concat(shard.read("tags") for shard in side.shards)
+    if results.method != "fused":  # as in Diab's paper, the senses of a tag set weigh the same
         tags = tags.with_columns(weights=pl.col("weights").list.eval(pl.element() * 0 + 1))
     systems = {"": tags} | {
-        f"{method.replace('-', '_')}_": _baseline(state, owner, side, method)
+        f"{method.replace('-', '_')}_": _baseline(results.inventory, english, side, method)
         for method in ("first-sense", "random")
     }
     scores: Scores = {
@@ -50,10 +52,10 @@ def evaluate_senses(
     return scores
 
 
-def _side(state: State, gold: pl.DataFrame, corpus: str | None, lang: str | None) -> tuple[Corpus, Side]:
+def _side(results: Results, gold: pl.DataFrame, corpus: str | None, lang: str | None) -> tuple[Side, Side]:
     """Unless told, the English of the smallest corpus that is long enough: a test set beside its background."""
     length = gold["sentence"].sort()[-1] + 1
-    sides = state.sides(corpus, lang or state.inventory.lang)
+    sides = choose_sides(results.corpora, corpus, lang or results.inventory.lang)
     return min(sides, key=lambda found: (found[1].sentences < length, found[1].sentences))
 
 
@@ -99,24 +101,28 @@ def _as_synsets(gold: pl.DataFrame, inventory: Inventory) -> pl.DataFrame:
     found = (
         answers.with_columns(synset=pl.coalesce(own, translate_offsets(offsets, inventory)))
         .join(inventory.synsets.select("pos", synset="id"), on="synset", how="left", maintain_order="left")
-        .with_columns(pos=pl.coalesce("pos", pos, pl.col("answers").str.tail(1).replace("s", "a")))
+        .with_columns(pos=pl.coalesce("pos", pos, pos_of("answers").replace("s", "a")))
         .group_by("instance", maintain_order=True)
         .agg(pl.col("pos").first(), gold=pl.col("synset").drop_nulls(), unknown=pl.col("synset").null_count())
     )
     return gold.select(TOKEN).hstack(found)
 
 
-def _baseline(state: State, corpus: Corpus, side: Side, method: str) -> pl.DataFrame:
-    """On a translation, the baseline's tags cross the same alignments."""
+def _baseline(inventory: Inventory, english: Side, side: Side, method: str) -> pl.DataFrame:
+    """On a translation, the baseline's tags cross by the rule that the method's did."""
     parts = []
-    for shard in corpus_shards(state):
-        if shard.corpus == corpus.name:
-            tags = baseline_senses(shard.units(), state.inventory, method).with_columns(
-                first="token", last="end"
-            )
-            if side is not corpus.target:
-                tags = tags.drop("first", "last").join(shard.pairs().filter(side=side.key), on=TOKEN)
-            parts.append(tags.select("sentence", "first", "last", "synset", "confidence"))
+    for shard in english.shards:
+        tags = baseline_senses(read_units(shard), inventory, method).select(
+            *TOKEN, "end", "target", "synset", "confidence"
+        )
+        if side is english:
+            tags = tags.with_columns(first="token", last="end")
+        else:
+            tags = project(tags, shard, inventory).filter(side=side.key)
+            tags = tags.with_columns(pl.col("confidence") * pl.col("probability"))
+        parts.append(
+            tags.select("sentence", "first", "last", "synset", "confidence").sort("sentence", "first")
+        )
     return pl.concat(parts).with_columns(others=pl.lit(None, pl.String), weights=pl.lit([1.0]))
 
 

@@ -8,15 +8,14 @@ from types import SimpleNamespace
 
 import polars as pl
 
+from graphkit.base.counting import commonest
+from graphkit.base.ids import lemma_of
+from graphkit.base.progress import track
 from graphkit.corpus.reading import Text
-from graphkit.corpus.tokens import Analysis, analyse
-from graphkit.counting import commonest
+from graphkit.corpus.tokens import Analysis, read_tokens
 from graphkit.errors import InputError
-from graphkit.induction.texts import analysis_of, directions_from, opened, shard_files
-from graphkit.progress import track
-from graphkit.storage import read_table
-from graphkit.tables import lemma_of
-from graphkit.workspace.state import State
+from graphkit.induction.senses import Induced
+from graphkit.induction.texts import opened
 
 
 @dataclass(frozen=True)
@@ -35,7 +34,7 @@ class Lexicon:
 
 
 def evaluate_translation(
-    state: State, files: Sequence[Path], lang: str | None = None, encoding: str | None = None
+    induced: Induced, files: Sequence[Path], lang: str | None = None, encoding: str | None = None
 ) -> dict[str, float]:
     """The mean over sentences: by exact matches, with lemmas too, and with clusters too (`meteor`).
 
@@ -47,9 +46,9 @@ def evaluate_translation(
     if not references:
         raise InputError(f"Give at least one reference translation after {output}.")
     with ExitStack() as stack:
-        first = stack.enter_context(opened(state, references[0], lang, encoding))
+        first = stack.enter_context(opened(induced, references[0], lang, encoding))
         *others, candidate = (
-            stack.enter_context(opened(state, path, first.lang, encoding))
+            stack.enter_context(opened(induced, path, first.lang, encoding))
             for path in (*references[1:], output)
         )
         for text in (*others, candidate):
@@ -58,9 +57,9 @@ def evaluate_translation(
                     f"{text.path} has {text.sentences:,} sentences, but {first.path} has {first.sentences:,}. "
                     "Give one line for each sentence, and an empty line where there is no translation."
                 )
-        synonyms = cluster_synonyms(state, first.lang)
+        synonyms = cluster_synonyms(induced, first.lang)
         totals, count = dict.fromkeys(("meteor_exact", "meteor_lemmas", "meteor"), 0.0), 0
-        for sentences, lemmas in _shards([candidate, first, *others], analysis_of(state, first.lang)):
+        for sentences, lemmas in _shards([candidate, first, *others], induced.analyses[first.lang]):
             lexicons = Lexicon({}, {}), Lexicon(lemmas, {}), Lexicon(lemmas, synonyms)
             for words, *expected in sentences.iter_rows():
                 if expected := [reference for reference in expected if reference]:
@@ -70,14 +69,12 @@ def evaluate_translation(
     return {"sentences": count} | {name: round(100 * total / count, 2) for name, total in totals.items()}
 
 
-def cluster_synonyms(state: State, lang: str) -> dict[str, list[str]]:
+def cluster_synonyms(induced: Induced, lang: str) -> dict[str, list[str]]:
     """For each lemma of `lang`, those that share a cluster with it."""
     pairs = []
-    for direction in directions_from(state, lang):
+    for direction in induced.directions_from(lang):
         members = direction.senses.other.read("members").select("cluster", word="equivalent")
-        if (
-            direction.senses.side == "source"
-        ):  # the lexicon repairs some lemmas, which new text has unrepaired
+        if direction.senses.side == "source":  # the lexicon repairs some lemmas, and new text has them as is
             members = members.join(direction.senses.read("spellings"), on="word").select(
                 "cluster", lemma="lemmas"
             )
@@ -90,9 +87,9 @@ def cluster_synonyms(state: State, lang: str) -> dict[str, list[str]]:
 
 def _shards(texts: list[Text], analysis: Analysis) -> Iterator[tuple[pl.DataFrame, dict[str, str]]]:
     """A column of each text's folded tokens with a row for each sentence, and the lemma of each form."""
-    shards = list(zip(*map(shard_files, texts), strict=True))
-    for paths in track(shards, "Scoring the translations", len(shards)):
-        tokens = [analyse(read_table(path), analysis) for path in paths]
+    shards = list(zip(*(text.side.shards for text in texts), strict=True))
+    for parallel in track(shards, "Scoring the translations", len(shards)):
+        tokens = [read_tokens(shard, analysis) for shard in parallel]
         columns = [
             table.group_by("sentence").agg(pl.col("folded").alias(str(n))) for n, table in enumerate(tokens)
         ]

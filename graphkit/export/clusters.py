@@ -1,32 +1,23 @@
 """The induced senses of a language pair, in both directions, as a table."""
 
-from collections.abc import Callable, Iterator
-from functools import partial
 from pathlib import Path
 
 import polars as pl
 
-from graphkit.export.escaping import for_spreadsheet
-from graphkit.tables import lemma_of
-from graphkit.workspace.state import State
+from graphkit.base.escaping import for_spreadsheet
+from graphkit.base.ids import lemma_of, pos_of
+from graphkit.review.results import Results
 
 
-def cluster_files(state: State) -> Iterator[tuple[str, Callable[[Path], object]]]:
-    for lang in state.languages if "clusters" in state.stages else ():
-        yield f"{lang}.clusters.tsv", partial(write_clusters_tsv, state, lang)
-
-
-def write_clusters_tsv(state: State, lang: str, path: Path) -> None:
-    from graphkit.workspace.inducing import directions, induced, matched_synsets
-
+def write_clusters_tsv(results: Results, lang: str, path: Path) -> None:
+    induced = results.induced
+    assert induced
     synsets = (
-        matched_synsets(state)
-        .group_by(id="from")
-        .agg(synsets="to", support=pl.col("support").cast(pl.String))
+        induced.matched().group_by(id="from").agg(synsets="to", support=pl.col("support").cast(pl.String))
     )
     tables = []
-    for side, (own, other) in directions(state, lang).items():
-        clusters = induced(state, lang, side).read("clusters")
+    for direction in induced.both_ways(lang):
+        clusters = direction.senses.read("clusters")
         members = clusters.select("id", "members", "counts", "apart").explode("members", "counts", "apart")
         apart = pl.format("{}: {}", "members", pl.col("apart").list.join(", "))
         lists = (
@@ -40,10 +31,10 @@ def write_clusters_tsv(state: State, lang: str, path: Path) -> None:
         tables.append(
             clusters.join(synsets, on="id", how="left", maintain_order="left").select(
                 lemma=lemma_of("word"),
-                pos=pl.col("word").str.tail(1),
-                lang=pl.lit(own),
+                pos=pos_of("word"),
+                lang=pl.lit(direction.lang),
                 sense=pl.int_range(1, pl.len() + 1).over("word"),
-                members_lang=pl.lit(other),
+                members_lang=pl.lit(direction.to),
                 members=lists["members"],
                 counts=lists["counts"],
                 similarity="similarity",

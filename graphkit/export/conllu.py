@@ -4,29 +4,31 @@ from pathlib import Path
 
 import polars as pl
 
-from graphkit.export.escaping import joined
-from graphkit.export.tokens import PLACE, Shard, by_token, read_tags, shards_of
-from graphkit.parallel import map_shards
-from graphkit.storage import read_table
-from graphkit.tables import GIVEN, lemma_of
-from graphkit.workspace.state import Side, State
+from graphkit.base.escaping import joined
+from graphkit.base.ids import lemma_of
+from graphkit.base.parallel import map_shards
+from graphkit.base.schemas import GIVEN
+from graphkit.base.shards import Shard, Side
+from graphkit.export.tokens import PLACE, by_token, read_tags
+from graphkit.inventory import Inventory
+from graphkit.review.results import Results
 
 # What graphkit writes, and so replaces when its own output is loaded again.
 OWN_ITEMS = "Synset|Conf|Others|ILI|SenseKey|Subsumer|Aligned|Span|Unit"
 OWN_COMMENTS = r"^# (inventory|method) ="
 
 
-def write_conllu(state: State, side: Side, path: Path) -> None:
-    header = [f"# inventory = {state.inventory.name}", f"# method = {state.settings.method}"]
-    jobs = [(shard, [] if shard.number else header) for shard in shards_of(state, side)]
+def write_conllu(results: Results, side: Side, path: Path) -> None:
+    header = [f"# inventory = {results.inventory.name}", f"# method = {results.method}"]
+    jobs = [(shard, results.inventory, [] if shard.number else header) for shard in side.shards]
     with path.open("wb") as file:
         file.writelines(map_shards(_shard_text, jobs, f"Writing {side.key}.conllu"))
 
 
-def _shard_text(shard: Shard, header: list[str]) -> bytes:
-    texts = read_table(shard.sentences)
-    words = _word_lines(read_table(shard.tokens, GIVEN.names()), _misc(read_tags(shard)))
-    given = read_table(shard.notes) if shard.notes.exists() else words.clear()
+def _shard_text(shard: Shard, inventory: Inventory, header: list[str]) -> bytes:
+    texts = shard.read("sentences")
+    words = _word_lines(shard.read("tokens", [*GIVEN]), _misc(read_tags(shard, inventory)))
+    given = shard.read("notes") if shard.has("notes") else words.clear()
     given = given.filter(~pl.col("line").str.contains(OWN_COMMENTS))
     comment = pl.col("line").str.starts_with("#") & (pl.col("token") == 0)
 

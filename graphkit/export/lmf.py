@@ -5,13 +5,12 @@ from pathlib import Path
 
 import polars as pl
 
+from graphkit.base.escaping import joined, xml_text
+from graphkit.base.ids import lemma_of
+from graphkit.base.progress import note
 from graphkit.export.about import About, about
-from graphkit.export.escaping import joined, xml_text
-from graphkit.export.results import added, with_added
-from graphkit.inventory import Inventory
-from graphkit.progress import note
-from graphkit.tables import lemma_of
-from graphkit.workspace.state import State
+from graphkit.inventory import PRINCETON, Inventory
+from graphkit.review.results import Results
 
 HEAD = """<?xml version="1.0" encoding="UTF-8"?>
 <!DOCTYPE LexicalResource SYSTEM "http://globalwordnet.github.io/schemas/WN-LMF-1.4.dtd">
@@ -20,8 +19,8 @@ TAIL = "  </Lexicon>\n</LexicalResource>"
 NOT_IN_ID = "[^A-Za-z0-9 \u00c0-\u00d6\u00d8-\u00f6\u00f8-\u037d\u037f-\u1fff\u3001-\ud7ff-]"
 
 
-def write_lmf(state: State, lang: str, links: pl.DataFrame, path: Path) -> None:
-    info = about(state, lang)
+def write_lmf(results: Results, lang: str, links: pl.DataFrame, path: Path) -> None:
+    info, links = about(results, lang), links.filter("publish")
     if links.is_empty():
         note(
             f"No {lang} link is good enough to publish yet, so {lang}.wn.xml is empty. Try `graphkit review`."
@@ -29,9 +28,9 @@ def write_lmf(state: State, lang: str, links: pl.DataFrame, path: Path) -> None:
     elif not info.license:
         note(f"{lang}.wn.xml names no licence. Before you publish it: graphkit export --license URL")
     parts = [
-        pl.Series([HEAD, _lexicon(info, lang, state.inventory)]),
+        pl.Series([HEAD, _lexicon(info, lang, results.inventory)]),
         _entries(links, info),
-        _synsets(state, links, info),
+        _synsets(results, links, info),
         pl.Series([TAIL]),
     ]
     path.write_bytes(joined(pl.concat(parts)))
@@ -45,7 +44,7 @@ def _lexicon(info: About, lang: str, inventory: Inventory) -> str:
     own = {"id": info.id, "label": info.title, "language": lang, "email": info.email, "license": info.license}
     own |= {"version": info.version, "dc:source": inventory.name} | ({"url": info.url} if info.url else {})
     # `wn` borrows relations from the required wordnet. It knows WordNet 3.0 as omw-en.
-    name = "omw-en-1.4" if inventory.name == "wordnet-3.0" else inventory.name
+    name = "omw-en-1.4" if inventory.name == PRINCETON else inventory.name
     ref, version, *_ = *re.split(r"-(?=\d)", name, maxsplit=1), ""
     return f"  <Lexicon {attributes(own)}>\n    <Requires {attributes({'ref': ref, 'version': version})}/>"
 
@@ -91,9 +90,9 @@ def _entries(links: pl.DataFrame, info: About) -> pl.Series:
     )
 
 
-def _synsets(state: State, links: pl.DataFrame, info: About) -> pl.Series:
+def _synsets(results: Results, links: pl.DataFrame, info: About) -> pl.Series:
     """The linked synsets. A new one has no ILI to find its relations by, so its hypernym is written too."""
-    is_a, ids = added(state, "IS_A"), set(links["synset"])
+    is_a, ids = results.added("IS_A"), set(links["synset"])
     while above := set(is_a.filter(pl.col("from").is_in(ids))["to"]) - ids:
         ids |= above
     is_a = is_a.filter(pl.col("from").is_in(ids))
@@ -106,13 +105,13 @@ def _synsets(state: State, links: pl.DataFrame, info: About) -> pl.Series:
 
     related = pl.concat([relations("hypernym", "from", "to"), relations("hyponym", "to", "from")])
     synsets = (
-        with_added(state, "Synset")
+        results.with_added("Synset")
         .filter(pl.col("id").is_in(ids))
         .join(related.group_by("id").agg(pl.col("relations").str.join("")), on="id", how="left")
         .sort("id")
     )
     new = pl.col("id").is_in(is_a["from"].implode())
-    language = pl.when(~new).then(pl.lit(f' language="{state.inventory.lang}"')).otherwise(pl.lit(""))
+    language = pl.when(~new).then(pl.lit(f' language="{results.inventory.lang}"')).otherwise(pl.lit(""))
     pieces = [
         pl.format(
             f'    <Synset id="{info.id}-{{}}" ili="{{}}"', _id_part(synsets["id"]), xml_text(pl.col("ili"))

@@ -5,18 +5,19 @@ from pathlib import Path
 import langcodes
 import polars as pl
 
+from graphkit.base.escaping import joined
+from graphkit.base.progress import note
 from graphkit.export.about import about
-from graphkit.export.escaping import joined
-from graphkit.inventory import load_inventory
+from graphkit.inventory import PRINCETON, load_inventory
 from graphkit.inventory.known import translate_ilis
-from graphkit.progress import note
-from graphkit.workspace.state import State
+from graphkit.review.results import Results
 
 
-def write_tab(state: State, lang: str, links: pl.DataFrame, path: Path) -> None:
+def write_tab(results: Results, lang: str, links: pl.DataFrame, path: Path) -> None:
     """The format knows only WordNet 3.0's offsets, so those are found by ILI, whatever the inventory."""
-    info, code = about(state, lang), langcodes.Language.get(lang).to_alpha3()
-    princeton = state.inventory if state.inventory.name == "wordnet-3.0" else load_inventory()
+    info, code = about(results, lang), langcodes.Language.get(lang).to_alpha3()
+    princeton = results.inventory if results.inventory.name == PRINCETON else load_inventory()
+    links = links.filter("publish")
     rows = links.select("lemma", offset=translate_ilis(links["ili"], princeton))
     if missing := rows["offset"].null_count():
         note(

@@ -9,11 +9,10 @@ from pathlib import Path
 
 import polars as pl
 
+from graphkit.base.parallel import map_shards
+from graphkit.base.shards import Shard
 from graphkit.export.about import about
-from graphkit.export.results import target_sets, with_added
-from graphkit.parallel import map_shards
-from graphkit.storage import read_table
-from graphkit.workspace.state import State
+from graphkit.review.results import Results
 
 PAGE = Path(__file__).parent / "page"
 SCRIPTS = ("data.js", "drawing.js", "plots.js", "neighbourhood.js", "page.js")
@@ -27,31 +26,31 @@ BINS = 20
 CONFIDENCE_BIN = (pl.col("confidence") * BINS + 1e-9).cast(pl.Int32).clip(0, BINS - 1).alias("bin")
 
 
-def write_report(state: State, links: pl.DataFrame, path: Path) -> None:
+def write_report(results: Results, links: pl.DataFrame, path: Path) -> None:
     script = b"\n".join((PAGE / name).read_text("utf-8").encode() for name in SCRIPTS)
     parts = {
         b"style": (PAGE / "style.css").read_bytes(),
         b"script": script,
         b"hash": base64.b64encode(hashlib.sha256(script).digest()),
-        b"data": _data(state, links),
+        b"data": _data(results, links),
     }
     pieces = re.split(rb"\{\{(\w+)\}\}", (PAGE / "page.html").read_bytes())
     with path.open("wb") as file:
         file.writelines(parts[piece] if at % 2 else piece for at, piece in enumerate(pieces))
 
 
-def _data(state: State, links: pl.DataFrame) -> bytes:
+def _data(results: Results, links: pl.DataFrame) -> bytes:
     """JSON with no `<` in it, so that no text can end the element that holds it."""
     data = io.BytesIO()
-    data.write(f'{{"summary":{json.dumps(_summary(state, links))}'.encode())
-    for name, table in _tables(state, links).items():
+    data.write(f'{{"summary":{json.dumps(_summary(results, links))}'.encode())
+    for name, table in _tables(results, links).items():
         data.write(f',"{name}":'.encode())
         table.select(pl.all().implode()).write_ndjson(data)
     data.write(b"}")
     return data.getvalue().replace(b"<", rb"\u003c")
 
 
-def _summary(state: State, links: pl.DataFrame) -> dict[str, object]:
+def _summary(results: Results, links: pl.DataFrame) -> dict[str, object]:
     """Counts of everything, also of links that the page has no room for."""
     by_bin = links.group_by("lang", CONFIDENCE_BIN).agg(links=pl.len(), published=pl.col("publish").sum())
     by_pos = links.group_by("lang", "pos").agg(
@@ -60,50 +59,47 @@ def _summary(state: State, links: pl.DataFrame) -> dict[str, object]:
         reviewed=(pl.col("review") != "").sum(),
     )
     return {
-        "titles": {lang: about(state, lang).title for lang in state.languages},
-        "english": state.inventory.lang,
-        "inventory": state.inventory.name,
-        "method": state.settings.method,
+        "titles": {lang: about(results, lang).title for lang in results.languages},
+        "english": results.inventory.lang,
+        "inventory": results.inventory.name,
+        "method": results.method,
         "bins": BINS,
         "byBin": by_bin.sort("lang", "bin").to_dicts(),
         "byPos": by_pos.sort("lang", "pos").to_dicts(),
-        "sides": _coverage(state),
+        "sides": _coverage(results),
     }
 
 
-def _coverage(state: State) -> list[dict[str, object]]:
+def _coverage(results: Results) -> list[dict[str, object]]:
     """For each side: its tags by confidence, and the English content words that they are a share of."""
     sides = []
-    for corpus in state.corpora:
-        words = sum(map_shards(_content_words, zip(state.shards(corpus.target, "tokens"))))
-        for side in corpus.sides:
-            tags = sum(
-                map_shards(_tags_by_bin, zip(state.shards(side, "tags"))),
-                pl.zeros(BINS, pl.Int64, eager=True),
-            )
-            facts = {"corpus": corpus.name, "lang": side.lang, "sentences": side.sentences - side.empty}
+    for corpus in results.corpora:
+        words = sum(map_shards(_content_words, zip(corpus.shards)))
+        for side in (corpus, *corpus.translations):
+            tags = sum(map_shards(_tags_by_bin, zip(side.shards)), pl.zeros(BINS, pl.Int64, eager=True))
+            facts = {"corpus": side.corpus, "lang": side.lang, "sentences": side.sentences - side.empty}
             sides.append(facts | {"words": words, "tags": tags.to_list()})
     return sides
 
 
-def _content_words(tokens: Path) -> int:
-    table = read_table(tokens, ["token", "start", "pos"])
+def _content_words(shard: Shard) -> int:
+    table = shard.read("tokens", ["token", "start", "pos"])
     return table.filter(pl.col("pos").is_not_null(), token=pl.col("start")).height
 
 
-def _tags_by_bin(tags: Path) -> pl.Series:
-    bins = read_table(tags, ["confidence"]).select(CONFIDENCE_BIN).to_series()
+def _tags_by_bin(shard: Shard) -> pl.Series:
+    bins = shard.read("tags", ["confidence"]).select(CONFIDENCE_BIN).to_series()
     return pl.Series([(bins == number).sum() for number in range(BINS)])
 
 
-def _tables(state: State, links: pl.DataFrame) -> dict[str, pl.DataFrame]:
+def _tables(results: Results, links: pl.DataFrame) -> dict[str, pl.DataFrame]:
     """The page's tables, which point to one another by row number."""
     worth = [(pl.col("review") != "") | pl.col("publish"), pl.col("confidence")]
     links = links.sort(worth, descending=True, maintain_order=True).head(LINKS)
     words = links.select("source", "lang", "lemma", "pos").unique("source", keep="first", maintain_order=True)
     ids = pl.concat([links["synset"], links["subsumer"]]).implode()
-    synsets = with_added(state, "Synset").filter(pl.col("id").is_in(ids)).select("id", "name", "gloss")
-    aligned = target_sets(state, words).group_by("source").head(TARGET_SET)
+    synsets = results.with_added("Synset").filter(pl.col("id").is_in(ids)).select("id", "name", "gloss")
+    aligned = results.target_sets(words).group_by("source").head(TARGET_SET)
     aligned = aligned.group_by("source").agg(targets=pl.col("target"), counts="count")
     pairs, examples = _examples(links)
 

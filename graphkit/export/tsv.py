@@ -4,7 +4,7 @@ from pathlib import Path
 
 import polars as pl
 
-from graphkit.export.escaping import for_spreadsheet
+from graphkit.base.escaping import for_spreadsheet
 
 COLUMNS = "lemma pos synset ili confidence count known review publish via gloss subsumer evidence example"
 SENTENCE = 10_000  # characters: Python's csv refuses a cell of 131,072, and Excel one of 32,768

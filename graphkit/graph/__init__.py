@@ -3,10 +3,10 @@
 from pathlib import Path
 
 from graphkit.errors import InputError
-from graphkit.graph.queries import SavedQuery, browser_hint, cypher, run_saved, saved_queries
+from graphkit.graph.queries import browser_hint, cypher, run_saved, saved_queries
 from graphkit.graph.store import Store
 
-__all__ = ["SavedQuery", "Store", "browser_hint", "cypher", "open_store", "run_saved", "saved_queries"]
+__all__ = ["Store", "browser_hint", "cypher", "open_store", "run_saved", "saved_queries"]
 
 
 def open_store(

@@ -13,12 +13,12 @@ from contextlib import closing, contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from graphkit import storage
+from graphkit.base import storage
+from graphkit.base.progress import note
 from graphkit.errors import StoreError
 from graphkit.graph.ladybug_file import FILE, LadybugFile, log_of, signature_of
-from graphkit.graph.schema import FORMAT, TABLES
-from graphkit.graph.store import Columns, Parameters, Store, check_format, contents_of, would_drop
-from graphkit.progress import note
+from graphkit.graph.schema import FORMAT
+from graphkit.graph.store import Columns, Contents, Parameters, Store, contents_of, would_drop
 
 if TYPE_CHECKING:
     import polars as pl
@@ -35,51 +35,38 @@ class EmbeddedStore(Store):
         self.backup = folder / "backup.lbug"  # only where there are additions, which nothing could rebuild
         self._open: tuple[list, LadybugFile] | None = None
 
-    def sync(
-        self,
-        inventory: Path,
-        tables: dict[str, list[Path]],
-        *,
-        discard_additions: bool = False,
-        interim: bool = False,
-    ) -> None:
-        wanted = contents_of(inventory, tables)
-        state = self._state()
-        if state.get("contents") == wanted and state["signature"] == signature_of(self.file):
-            return
-        from graphkit.graph import difference
-        from graphkit.graph.ladybug_template import template
+    def holds(self, contents: Contents, discard_additions: bool) -> bool:
+        if (state := self._state()).get("signature") != signature_of(self.file):
+            with self._locked():
+                state = self._checked_state(discard_additions)
+        return state.get("contents") == contents
+
+    @contextmanager
+    def writing(self, inventory: Path, contents: Contents) -> Iterator[LadybugWriter]:
+        from graphkit.graph.ladybug_writer import template
 
         with self._locked():
-            state = self._checked_state(discard_additions)
-            if state.get("contents") == wanted:
-                return
-            if state.get("additions"):
-                start, held = self.file, state["contents"]
-            else:
-                start, held = template(inventory), contents_of(inventory, {})
-            with self._rewritten(start, state) as writer:
-                changes = difference.plan(writer, inventory, tables, held, wanted)
-                difference.apply(writer, changes, discard_additions, interim)
-                state.update(contents=wanted, additions=state.get("additions") and writer.additions())
+            edited = (state := self._checked_state(discard_additions=True)).get("additions")
+            with self._rewritten(self.file if edited else template(inventory), state) as writer:
+                writer.held = state["contents"] if edited else contents_of(inventory, {})
+                yield writer
+                state.update(contents=contents, additions=edited and writer.additions())
 
     def query(self, cypher: str, parameters: Parameters = None, *, write: bool = False) -> list[dict]:
         if not write:
             return self._reader().query(cypher, parameters)
-        from graphkit.graph.difference import own_count
-
         with self._locked():
-            state = self._checked_state()
-            if not state:
+            if not (state := self._checked_state()):
                 raise self._missing()
             with self._rewritten(self.file, state) as writer:
-                before = {table: own_count(writer, table) for table in TABLES}
+                before = {table: writer.own_count(table) for table in state["contents"]}
                 result = writer.query(cypher, parameters)
                 writer.create_tables()  # in case one was dropped
-                for table, count in before.items():
-                    if count != own_count(writer, table):
-                        state["contents"].pop(table, None)  # so that the next sync puts the rows back
-                state["additions"] = writer.additions()
+                # The next sync puts back the rows of a table that is not recorded.
+                intact = {
+                    t: held for t, held in state["contents"].items() if before[t] == writer.own_count(t)
+                }
+                state.update(contents=intact, additions=writer.additions())
         return result
 
     def frame(self, cypher: str, parameters: Parameters = None, schema: Columns = None) -> pl.DataFrame:
@@ -91,9 +78,9 @@ class EmbeddedStore(Store):
         with self._locked():
             return self._checked_state().get("additions") or []
 
-    def clear(self, *, discard_additions: bool = False) -> None:
-        if not discard_additions and (additions := self.additions()):
-            raise would_drop(additions)
+    def release(self, discard_additions: bool = False) -> None:
+        if not discard_additions and self.additions():
+            return
         self.close()
         for path in (self.folder / "state.json", self.file, log_of(self.file), self.backup):
             storage.remove(path)
@@ -121,7 +108,7 @@ class EmbeddedStore(Store):
             state = json.loads((self.folder / "state.json").read_bytes())
         except FileNotFoundError, ValueError:
             return {}
-        check_format(state["format"], self.folder)
+        storage.check_format("graph", self.folder, state["format"], FORMAT)
         return state
 
     def _save_state(self, state: dict[str, Any]) -> None:

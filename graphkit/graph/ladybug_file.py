@@ -93,10 +93,8 @@ def _plain(value: Any) -> Any:
         return value
     if "_RELS" in value:
         nodes, edges = value["_NODES"], value["_RELS"]
-        if nodes is None or any(
-            not node or node["_LABEL"] is None for node in nodes
-        ):  # OPTIONAL MATCH found none
-            return None
+        if nodes is None or any(not node or node["_LABEL"] is None for node in nodes):
+            return None  # OPTIONAL MATCH found none
         if len(nodes) <= len(edges) or not nodes:  # a variable-length edge, which Neo4j gives as a list
             return _plain(edges)
         forward = [edge["_SRC"] == node["_ID"] for node, edge in zip(nodes, edges, strict=False)]

@@ -5,13 +5,20 @@ import json
 import re
 import sys
 from collections.abc import Callable
+from contextlib import closing
+from functools import partial
 from pathlib import Path
 
+import ladybug
 import polars as pl
 
+from graphkit.base import storage
+from graphkit.base.progress import note
+from graphkit.base.schemas import strings
+from graphkit.base.stages import Written, stage
 from graphkit.graph import difference, rows
-from graphkit.graph.ladybug_file import LadybugFile
-from graphkit.graph.schema import EDGES, STAMP, TABLES, Part, any_row
+from graphkit.graph.ladybug_file import FILE, LadybugFile, signature_of
+from graphkit.graph.schema import EDGES, INVENTORY_TABLES, STAMP, TABLES, Part, any_row
 
 TYPES: dict[object, str] = {
     pl.String: "STRING",
@@ -64,7 +71,7 @@ class LadybugWriter(LadybugFile, difference.Writer):
             self._each_node(part, gone, "DETACH DELETE x")
 
     def annotated(self, part: Part, scope: str) -> pl.DataFrame:
-        found = [pl.DataFrame(schema=dict.fromkeys([*part.key, "name"], pl.String))]
+        found = [pl.DataFrame(schema=strings(*part.key, "name"))]
         for name, default in self._added_columns(part.table).items():
             value = f"x.{_quoted(name)}"
             given = f"{value} IS NOT NULL" if default == "NULL" else f"{value} <> {default}"
@@ -80,7 +87,7 @@ class LadybugWriter(LadybugFile, difference.Writer):
             found += [f"the property `{name}` of {table}" for name in self._added_columns(table)]
             foreign = self.frame(f"MATCH {any_row(table)} WHERE x.{STAMP} IS NULL RETURN count(*)").item()
             found += [f"{foreign:,} of your own {table} rows"] if foreign else []
-        return difference.additions(self) + sorted(found) if found else []
+        return super().additions() + sorted(found) if found else []
 
     def _added_columns(self, table: str) -> dict[str, str]:
         """The names and defaults of the columns that a user has added."""
@@ -121,8 +128,30 @@ class LadybugWriter(LadybugFile, difference.Writer):
         self.rows_file.unlink()
 
 
-def _type(dtype: pl.DataType) -> str:
-    return f"{TYPES[dtype.inner.base_type()]}[]" if isinstance(dtype, pl.List) else TYPES[dtype.base_type()]
+def template(inventory: Path) -> Path:
+    """A graph of the inventory alone, built once for all workspaces."""
+    build = partial(_template.run, storage.cache_folder(), inventory=inventory, version=ladybug.__version__)
+    folder = build().folder
+    if (folder / "signature").read_text("utf-8") != str(signature_of(folder / FILE)):  # it is damaged
+        storage.remove(folder)
+        build()
+    return folder / FILE
+
+
+@stage("graph")
+def _template(out: storage.Tables, inventory: Path, version: str) -> Written:
+    note("Building the inventory's graph, once...")
+    with closing(LadybugWriter(out.folder / FILE)) as writer:
+        writer.create_tables()
+        for table in INVENTORY_TABLES:
+            writer.insert(TABLES[table], rows.wanted_rows(TABLES[table], inventory, {}, whole=True))
+        writer.query("CHECKPOINT")
+    (out.folder / "signature").write_text(str(signature_of(out.folder / FILE)), "utf-8")
+    return {}
+
+
+def _type(dtype: object) -> str:
+    return f"{_type(dtype.inner)}[]" if isinstance(dtype, pl.List) else TYPES[dtype]
 
 
 def _quoted(name: str) -> str:

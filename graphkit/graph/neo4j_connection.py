@@ -54,7 +54,9 @@ class Neo4jConnection:
             self.close()
             raise
 
-    def query(self, cypher: str, parameters: Parameters = None) -> list[dict]:
+    def query(self, cypher: str, parameters: Parameters = None, *, write: bool = False) -> list[dict]:
+        if write:
+            return self.run_once(cypher, parameters, write=True)
         return self.transaction(lambda tx: _rows(tx.run(cypher, parameters)))
 
     def frame(self, cypher: str, parameters: Parameters = None, schema: Columns = None) -> pl.DataFrame:

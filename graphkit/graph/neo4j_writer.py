@@ -1,34 +1,68 @@
 """Change graphkit's rows on Neo4j, in bounded batches. Only labels and property names are spliced in."""
 
 import uuid
-from collections.abc import Callable
 from functools import partial
 
 import neo4j
 import polars as pl
 
+from graphkit.base.progress import track
 from graphkit.errors import StoreError
 from graphkit.graph import difference, rows
-from graphkit.graph.neo4j_connection import Neo4jConnection
-from graphkit.graph.schema import OWN_ID, Part
-from graphkit.graph.store import Columns, Parameters
-from graphkit.progress import track
+from graphkit.graph.neo4j_store import STATE, Neo4jStore
+from graphkit.graph.schema import FORMAT, NODES, OWN_ID, Part
+from graphkit.graph.store import Contents
 
 BATCH = 2_500  # rows to a transaction; larger ones keep the garbage collector of a 512 MB heap busy
+CONSTRAINTS = {
+    f"graphkit_{label}": f"(x:{label}) REQUIRE x.{OWN_ID} IS UNIQUE"
+    for label in ["Graphkit", *(part.table for part in NODES)]
+}
+LOOKED_UP = {"Synset": "id name", "TargetWord": "id lemma", "SourceWord": "id lemma", "Cluster": "id"}
+INDEXES = {
+    f"graphkit_{label}_{name}": f"(x:{label}) ON (x.{name})"
+    for label, names in LOOKED_UP.items()
+    for name in names.split()
+}
 
 
 class Neo4jWriter(difference.Writer):
     handle = "elementId(x)"
     edge_type = "type"
 
-    def __init__(
-        self, connection: Neo4jConnection, is_new: Callable[[neo4j.ManagedTransaction, str], bool]
-    ) -> None:
-        """`is_new` records a batch's token in its transaction, and tells whether it was not there yet."""
-        self.connection, self.is_new = connection, is_new
+    def __init__(self, store: Neo4jStore) -> None:
+        self.store, self.frame, self.state, totals = store, store.frame, store.state(), store.totals()
+        self.changing: set[str] = set()
+        # What is recorded, less the tables that have lost rows since.
+        self.held = {
+            table: digests
+            for table, digests in self.state["contents"].items()
+            if totals[table] == self.state["totals"].get(table)
+            or self.own_count(table) == self.state["counts"].get(table)
+        }
 
-    def frame(self, cypher: str, parameters: Parameters = None, schema: Columns = None) -> pl.DataFrame:
-        return self.connection.frame(cypher, parameters, schema)
+    def begin(self, tables: set[str]) -> None:
+        """Become the owner, unless another workspace has just done so."""
+        self._define("CONSTRAINT", CONSTRAINTS)
+        self._run(f"MERGE {STATE}")
+        self.changing, settled = (
+            tables,
+            {table: held for table, held in self.held.items() if table not in tables},
+        )
+        self.store.record(
+            self.store.owner | {"format": FORMAT, "contents": settled}, self.state.get("workspace", "")
+        )
+
+    def after_nodes(self) -> None:
+        """Neo4j fills an index from stored nodes faster than it keeps one up, and does so while edges arrive."""
+        self._define("INDEX", INDEXES)
+
+    def finish(self, contents: Contents) -> None:
+        for row in self.store.query("SHOW INDEXES YIELD name, state WHERE state <> 'ONLINE' RETURN name"):
+            if row["name"] in INDEXES:
+                self.store.query("CALL db.awaitIndex($name, 600)", row)
+        own = self.state["counts"] | {table: self.own_count(table) for table in self.changing}
+        self.store.record({"contents": contents, "counts": own, "totals": self.store.totals()})
 
     def insert(self, part: Part, new: pl.DataFrame) -> None:
         cell = _cells(new)
@@ -64,22 +98,32 @@ class Neo4jWriter(difference.Writer):
             {"own": [*rows.properties(part.table), OWN_ID]},
         )
 
+    def _define(self, kind: str, rules: dict[str, str]) -> None:
+        """Create the constraints or indexes that are missing."""
+        for name in sorted(
+            rules.keys() - {row["name"] for row in self.store.query(f"SHOW {kind} YIELD name")}
+        ):
+            self._run(f"CREATE {kind} {name} IF NOT EXISTS FOR {rules[name]}")
+
+    def _run(self, cypher: str) -> None:
+        self.store.transaction(lambda tx: tx.run(cypher).consume(), write=True)
+
     def _in_batches(self, statement: str, frame: pl.DataFrame, description: str) -> None:
         def write(batch: pl.DataFrame, token: str, tx: neo4j.ManagedTransaction) -> None:
             # The driver also retries a batch that was committed, if the server's answer was lost.
-            if self.is_new(tx, token):
-                done = tx.run(f"UNWIND $rows AS row {statement} RETURN count(*)", rows=batch.rows()).value()[
-                    0
-                ]
-                if done != batch.height:  # MATCH passes over what is missing
-                    raise StoreError(
-                        f"{description} failed: {batch.height - done:,} rows refer to nodes or edges that are "
-                        "not there. If something else was changing the graph, run the command again."
-                    )
+            if self.store.locked_state(tx).get("batch") == token:
+                return
+            tx.run(f"MATCH {STATE} SET state.batch = $token", token=token).consume()
+            [done] = tx.run(f"UNWIND $rows AS row {statement} RETURN count(*)", rows=batch.rows()).value()
+            if done != batch.height:  # MATCH passes over what is missing
+                raise StoreError(
+                    f"{description} failed: {batch.height - done:,} rows refer to nodes or edges that are "
+                    "not there. If something else was changing the graph, run the command again."
+                )
 
         batches = list(frame.iter_slices(BATCH))
         for batch in track(batches, description if len(batches) > 4 else "", len(batches)):
-            self.connection.transaction(partial(write, batch, uuid.uuid4().hex), write=True)
+            self.store.transaction(partial(write, batch, uuid.uuid4().hex), write=True)
 
 
 def _cells(frame: pl.DataFrame) -> dict[str, str]:

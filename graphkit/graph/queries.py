@@ -12,12 +12,13 @@ from functools import cache
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from graphkit.base.choices import parse_value
+from graphkit.base.ids import split_word_id
+from graphkit.base.stages import CYPHER
 from graphkit.errors import InputError
 from graphkit.graph.store import Store
-from graphkit.words import fold, split_word_id
+from graphkit.languages import fold
 
-PACKAGE = Path(__file__).parent.parent
-FOLDER = PACKAGE / "cypher" if (PACKAGE / "cypher").is_dir() else PACKAGE.parent / "cypher"
 PARAMETER = re.compile(r"\$(\w+) \((lemma|text|number|list)(?:, default (.+?))?\): (.*)")
 
 
@@ -44,8 +45,8 @@ def cypher(name: str) -> str:
 
 @cache
 def _files() -> dict[str, Path]:
-    paths = sorted(FOLDER.glob("*.cypher")) + sorted(FOLDER.glob("browser/*.cypher"))
-    return {path.relative_to(FOLDER).with_suffix("").as_posix(): path for path in paths}
+    paths = sorted(CYPHER.glob("*.cypher")) + sorted(CYPHER.glob("browser/*.cypher"))
+    return {path.relative_to(CYPHER).with_suffix("").as_posix(): path for path in paths}
 
 
 def saved_queries() -> dict[str, SavedQuery]:
@@ -78,6 +79,24 @@ def browser_hint(store: Store, word: str) -> str | None:
     return f"Open Neo4j Browser at {address} and paste:\n{query}"
 
 
+def subsumer_paths(store: Store, first: str, second: str) -> list[dict]:
+    """The most informative subsumers of two English word ids: `id`, `name`, `gloss` and `ic`.
+
+    `first_path` and `second_path` name the synsets from a sense of each word up to the subsumer.
+    """
+    (_, one, pos), (_, two, other_pos) = split_word_id(first), split_word_id(second)
+    rows = (
+        store.query(cypher("subsumer"), {"first": one, "second": two, "pos": pos}) if pos == other_pos else []
+    )
+    found: dict[str, dict] = {}
+    for row in sorted(rows, key=lambda row: (row["id"], row["path"])):
+        subsumer = found.setdefault(row["id"], {key: row[key] for key in ("id", "name", "gloss", "ic")})
+        for side, lemma in (("first_path", one), ("second_path", two)):
+            if row["word"] == lemma:
+                subsumer.setdefault(side, row["path"])
+    return list(found.values())
+
+
 def _describe(name: str) -> SavedQuery:
     description, parameters = [], []
     for line in cypher(name).splitlines():
@@ -107,12 +126,3 @@ def _bind(query: SavedQuery, given: dict[str, Any], lang: str) -> dict[str, Any]
                 raise InputError(f"The parameter {name} of {query.name} is a {kind}, which {value!r} is not.")
         bound[name] = value
     return bound
-
-
-def parse_value(text: str) -> Any:
-    """The value that `text` spells in JSON, or else the text. *null* and *NaN* stay words."""
-    try:
-        value = json.loads(text, parse_constant=str)
-    except ValueError:
-        return text
-    return text if value is None else value

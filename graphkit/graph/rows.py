@@ -4,16 +4,16 @@ from pathlib import Path
 
 import polars as pl
 
-from graphkit import storage
+from graphkit.base import storage
+from graphkit.base.ids import lang_of
+from graphkit.base.schemas import GRAPH, TEXTS, Schema, counts, empty
 from graphkit.graph.schema import FORMAT, INVENTORY_TABLES, STAMP, Part
 from graphkit.inventory import open_inventory
-from graphkit.tables import GRAPH
 
 
-def columns(table: str) -> pl.Schema:
+def columns(table: str) -> Schema:
     """A table's columns as the graph holds them."""
-    derived = {"ancestors": pl.List(pl.String)} if table == "Synset" else {}
-    return pl.Schema([*GRAPH[table].items(), *derived.items(), (STAMP, pl.Int64())])
+    return GRAPH[table] | ({"ancestors": TEXTS} if table == "Synset" else {}) | counts(STAMP)
 
 
 def properties(table: str) -> list[str]:
@@ -27,7 +27,9 @@ def wanted_rows(part: Part, inventory: Path, tables: dict[str, list[Path]], whol
     rows = _between(rows, part, open_inventory(inventory).lang)
     base = [inventory / f"{part.table}.parquet"] if part.table in INVENTORY_TABLES else []
     if base and rows.height:
-        rows = rows.join(storage.read_table(base[0], key), on=key, how="anti", maintain_order="left")
+        rows = rows.join(
+            pl.read_parquet(base[0], columns=key, glob=False), on=key, how="anti", maintain_order="left"
+        )
     rows = rows.with_columns(_hash(rows).alias(STAMP))
     if base and whole:
         stamp = pl.lit(-1 - int(storage.digest(FORMAT, inventory.name)[:12], 16), pl.Int64).alias(STAMP)
@@ -35,20 +37,18 @@ def wanted_rows(part: Part, inventory: Path, tables: dict[str, list[Path]], whol
         rows = pl.concat([given.with_columns(stamp), rows])
     if part.table == "Synset":
         rows = _with_ancestors(rows, _read("IS_A", [inventory / "IS_A.parquet", *tables.get("IS_A", [])]))
-    return rows.select(columns(part.table).names())
+    return rows.select(*columns(part.table))
 
 
 def _read(table: str, paths: list[Path]) -> pl.DataFrame:
-    schema = GRAPH[table]
-    frames = [storage.read_table(path, schema.names()).cast(schema) for path in paths]
-    return pl.concat([schema.to_frame(), *frames])
+    return pl.concat([empty(GRAPH[table]), *(pl.read_parquet(path, glob=False) for path in paths)])
 
 
 def _between(rows: pl.DataFrame, part: Part, target_lang: str) -> pl.DataFrame:
     """Clusters join words of either kind, and a word's language tells its kind."""
     if part.table not in ("HAS_CLUSTER", "CONTAINS"):
         return rows
-    is_target = pl.col("from" if part.end == "Cluster" else "to").str.starts_with(f"{target_lang}:")
+    is_target = lang_of("from" if part.end == "Cluster" else "to") == target_lang
     return rows.filter(is_target if "TargetWord" in (part.start, part.end) else ~is_target)
 
 

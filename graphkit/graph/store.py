@@ -1,18 +1,22 @@
 """What the two stores have in common."""
 
 from abc import ABC, abstractmethod
+from contextlib import AbstractContextManager
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self
 
-from graphkit import storage
+from graphkit.base import storage
 from graphkit.errors import StoreError
 from graphkit.graph.schema import FORMAT, INVENTORY_TABLES, TABLES
 
 if TYPE_CHECKING:
     import polars as pl
 
+    from graphkit.base.schemas import Schema
+    from graphkit.graph.difference import Writer
+
 type Parameters = dict[str, Any] | None
-type Columns = pl.Schema | None
+type Columns = Schema | None
 type Contents = dict[str, list[str]]  # for each table, digests of the inventory's rows and of the workspace's
 
 
@@ -22,7 +26,6 @@ class Store(ABC):
     batch_rows: int  # how many words of word groups one query may take
     readers = 1  # how many such queries run at once
 
-    @abstractmethod
     def sync(
         self,
         inventory: Path,
@@ -38,6 +41,18 @@ class Store(ABC):
         but has a user's property or edge, stops the sync before any change, unless `discard_additions`.
         An `interim` sync, which another will follow, retires such nodes and leaves the decision to that one.
         """
+        wanted = contents_of(inventory, tables)
+        if not self.holds(wanted, discard_additions):
+            with self.writing(inventory, wanted) as writer:
+                writer.update_to(inventory, tables, wanted, discard_additions, interim)
+
+    @abstractmethod
+    def holds(self, contents: Contents, discard_additions: bool) -> bool:
+        """Whether the graph has these contents. When it has, finding that out costs next to nothing."""
+
+    @abstractmethod
+    def writing(self, inventory: Path, contents: Contents) -> AbstractContextManager[Writer]:
+        """Give a writer. If the block ends well, the graph is recorded as having these contents."""
 
     @abstractmethod
     def query(self, cypher: str, parameters: Parameters = None, *, write: bool = False) -> list[dict]:
@@ -55,8 +70,8 @@ class Store(ABC):
         """Name what users have added to graphkit's graph."""
 
     @abstractmethod
-    def clear(self, *, discard_additions: bool = False) -> None:
-        """Remove the workspace's rows. Neo4j keeps the inventory, and is then free for another workspace."""
+    def release(self, discard_additions: bool = False) -> None:
+        """Let go of a graph that holds the inventory alone. Neo4j keeps that, for another workspace."""
 
     @abstractmethod
     def close(self) -> None: ...
@@ -80,18 +95,8 @@ def contents_of(inventory: Path, tables: dict[str, list[Path]]) -> Contents:
         if table == "Synset":
             paths = paths + tables.get("IS_A", [])  # for its ancestors
         given = storage.digest(FORMAT, inventory.name) if table in INVENTORY_TABLES else ""
-        contents[table] = [
-            given,
-            storage.digest(FORMAT, [path.parts[-2:] for path in paths]) if paths else "",
-        ]
+        contents[table] = [given, storage.digest(FORMAT, [p.parts[-2:] for p in paths]) if paths else ""]
     return contents
-
-
-def check_format(found: int, where: object) -> None:
-    if found > FORMAT:
-        raise StoreError(
-            f"The graph at {where} has format {found}, and this graphkit reads {FORMAT}. Upgrade graphkit."
-        )
 
 
 def read_only() -> StoreError:

@@ -2,27 +2,24 @@
 
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
+import polars as pl
+
+from graphkit.base.schemas import Schema, strings
 from graphkit.graph.queries import cypher
 from graphkit.graph.store import Store
-from graphkit.words import split_word_id
-
-if TYPE_CHECKING:
-    import polars as pl
 
 
 def target_sets(store: Store, sources: list[str] | None = None) -> pl.DataFrame:
     """`source`, `target`, `count`: the English words aligned to each source word, over all corpora."""
-    import polars as pl
-
-    schema = pl.Schema({"source": pl.String, "target": pl.String, "count": pl.Int64})
+    schema: Schema = {"source": pl.String, "target": pl.String, "count": pl.Int64}
     if sources is None:
         found = store.frame(cypher("target_sets"), schema=schema)
     elif sources:
         found = store.frame(cypher("target_sets_of"), {"sources": sorted(set(sources))}, schema)
     else:
-        found = schema.to_frame()
+        found = pl.DataFrame(schema=schema)
     # Summing here lets Neo4j stream the edges, of which there may be more than its heap holds.
     return found.group_by("source", "target").agg(pl.col("count").sum()).sort("source", "target")
 
@@ -33,11 +30,7 @@ def most_informative_subsumers(store: Store, groups: pl.DataFrame, min_ic: float
     `subsumer` is the most informative synset at or above both `synset`, a sense of `word`, and any sense
     of `other`. Resnik's subsumer of the pair is the best of the pair's rows.
     """
-    import polars as pl
-
-    schema = pl.Schema(
-        {**dict.fromkeys(["word", "other", "synset", "subsumer"], pl.String), "ic": pl.Float64}
-    )
+    schema: Schema = {**strings("word", "other", "synset", "subsumer"), "ic": pl.Float64}
     return _over_groups(store, "most_informative_subsumers", groups, schema, min_ic=float(min_ic))
 
 
@@ -47,47 +40,23 @@ def neighbours(store: Store, groups: pl.DataFrame) -> pl.DataFrame:
     `relation` is "synonym"; "hypernym" or "hyponym", for what the sense of `other` is to `synset`; or the
     type of a RELATED edge in either direction.
     """
-    import polars as pl
-
-    schema = pl.Schema(dict.fromkeys(["word", "other", "synset", "relation"], pl.String))
+    schema = strings("word", "other", "synset", "relation")
     return _over_groups(store, "neighbours", groups, schema)
 
 
-def subsumer_paths(store: Store, first: str, second: str) -> list[dict]:
-    """The most informative subsumers of two English word ids: `id`, `name`, `gloss` and `ic`.
-
-    `first_path` and `second_path` name the synsets from a sense of each word up to the subsumer.
-    """
-    (_, one, pos), (_, two, other_pos) = split_word_id(first), split_word_id(second)
-    rows = (
-        store.query(cypher("subsumer"), {"first": one, "second": two, "pos": pos}) if pos == other_pos else []
-    )
-    found: dict[str, dict] = {}
-    for row in sorted(rows, key=lambda row: (row["id"], row["path"])):
-        subsumer = found.setdefault(row["id"], {key: row[key] for key in ("id", "name", "gloss", "ic")})
-        for side, lemma in (("first_path", one), ("second_path", two)):
-            if row["word"] == lemma:
-                subsumer.setdefault(side, row["path"])
-    return list(found.values())
-
-
 def _over_groups(
-    store: Store, name: str, groups: pl.DataFrame, schema: pl.Schema, **parameters: Any
+    store: Store, name: str, groups: pl.DataFrame, schema: Schema, **parameters: Any
 ) -> pl.DataFrame:
-    import polars as pl
-
     def ask(words: pl.DataFrame) -> pl.DataFrame:
         return store.frame(cypher(name), {"words": words.to_dicts(), **parameters}, schema)
 
     with ThreadPoolExecutor(store.readers) as pool:
-        found = [schema.to_frame(), *pool.map(ask, _batches(groups, store.batch_rows))]
-    return pl.concat(found).unique().sort(schema.names())
+        found = [pl.DataFrame(schema=schema), *pool.map(ask, _batches(groups, store.batch_rows))]
+    return pl.concat(found).unique().sort(list(schema))
 
 
 def _batches(groups: pl.DataFrame, size: int) -> Iterator[pl.DataFrame]:
     """Whole, distinct groups of two or more words, as `{word, groups}`, so that a word is read once."""
-    import polars as pl
-
     sets = groups.group_by("group").agg(pl.col("word").unique().sort()).select("word")
     sets = sets.filter(pl.col("word").list.len() > 1).unique().sort("word")
     words = pl.col("word").list.len().cast(pl.Int64)

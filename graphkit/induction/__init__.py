@@ -4,8 +4,5 @@
 them, by the rule of `paper` or that of `evidence`. Nothing here needs a sense inventory, except `matches`.
 """
 
-RULES = ("evidence", "paper")
-MIN_COUNT = 2  # by default, one link does not make a translation of a common word
-
 # A direction is named after the side whose words get senses: "target" is English, as everywhere in graphkit.
 OTHER = {"target": "source", "source": "target"}

@@ -5,8 +5,7 @@ from typing import NamedTuple
 
 import polars as pl
 
-from graphkit.errors import InputError
-from graphkit.induction import RULES, evidence, paper, weights
+from graphkit.induction import evidence, paper
 from graphkit.induction.senses import Senses
 from graphkit.induction.similarity import exact_sum
 
@@ -14,11 +13,6 @@ from graphkit.induction.similarity import exact_sum
 class Choice(NamedTuple):
     senses: pl.DataFrame  # instance, cluster, score, basis, and the best equivalent's `pair`
     ranking: pl.DataFrame  # instance, pair and score, each instance's best first
-
-
-def check_rule(rule: str) -> None:
-    if rule not in RULES:
-        raise InputError(f"There is no rule {rule!r}. Choose from: {', '.join(RULES)}.")
 
 
 def choose(
@@ -34,7 +28,7 @@ def choose(
     """
     members = members.filter(pl.col("entry").is_in(instances["entry"].implode()))
     if rule == "evidence":
-        fitted = weights.SELECTION if "translated" in contexts else weights.DISAMBIGUATION
+        fitted = evidence.fitted_weights("selection" if "translated" in contexts else "disambiguation")
         return by_scores(evidence.probabilities(senses, instances, contexts, fitted), members)
     chosen = paper.disambiguate(senses, members, instances, contexts["own"])
     translated = contexts.get("translated", contexts["own"].clear())

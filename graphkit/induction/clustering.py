@@ -16,9 +16,7 @@ def related(similarities: pl.DataFrame) -> pl.DataFrame:
     A word with two equivalents has one score, which is its own mean, so it must reach the whole lexicon's.
     Equivalents that share no feature are never related.
     """
-    score = (
-        (pl.col("similarity") * PRECISION).round().cast(pl.Int64)
-    )  # so that equal scores all reach their mean
+    score = (pl.col("similarity") * PRECISION).round().cast(pl.Int64)  # so that equals all reach their mean
     reaches_mean = score * pl.len() >= score.sum()
     passes = pl.when(pl.len().over("entry") > 1).then(reaches_mean.over("entry")).otherwise(reaches_mean)
     return similarities.filter(passes & (score > 0))

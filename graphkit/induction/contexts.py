@@ -7,6 +7,8 @@ A feature is a number, which stands for a kind and a term of the language's voca
 import numpy as np
 import polars as pl
 
+from graphkit.base.arrays import expand
+
 # The kinds that content words give, and how many to either side. The 30 keeps a very long line cheap.
 BAGS = {"sentence": 30, "near": 2}
 # The kinds that one token gives: how far it lies from the word, and which of its terms is taken.
@@ -70,8 +72,7 @@ def context_features(
     for kind, reach in BAGS.items():
         lows = np.concatenate([np.maximum(opening, before - reach), after])
         lengths = np.concatenate([before, np.minimum(closing, after + reach)]) - lows
-        rows = np.arange(lengths.sum()) + np.repeat(lows - lengths.cumsum() + lengths, lengths)
-        found[kind] = np.repeat(np.tile(instances, 2), lengths), lemmas[rows]
+        found[kind] = np.repeat(np.tile(instances, 2), lengths), lemmas[expand(lows, lengths)]
 
     for kind, (step, term) in PLACES.items():
         rows = (last if step > 0 else first) + step

@@ -2,29 +2,26 @@
 
 import polars as pl
 
+from graphkit.base.ids import lemma_of
+from graphkit.base.parallel import map_shards
+from graphkit.base.schemas import TEXTS, Schema
 from graphkit.induction.contexts import IN_SENTENCE, TERM
 from graphkit.induction.learning import batches
 from graphkit.induction.paper import ASSIMILATIVE, DIFFERENTIATING, OF_PAIRS, held_features
 from graphkit.induction.senses import Senses
 from graphkit.induction.similarity import exact_sum
-from graphkit.parallel import map_shards
-from graphkit.tables import lemma_of
 
-CLUSTERS = pl.Schema(
-    {
-        "cluster": pl.UInt32(),
-        "id": pl.String(),  # "en:bank:n=fr:berge+rive". It names the same words after any later `induce`
-        "word": pl.String(),
-        "members": pl.List(pl.String),  # word ids, the most frequent first
-        "counts": pl.List(pl.Int64),
-        "similarity": pl.Float64(),  # the mean over the members' pairs; null for one member
-        "translated": pl.Float64(),  # the same on the translated side
-        "shared": pl.List(
-            pl.String
-        ),  # the heaviest features of all members, or else of the most that share any
-        "apart": pl.List(pl.List(pl.String)),  # each member's own, on the translated side
-    }
-)
+CLUSTERS: Schema = {
+    "cluster": pl.UInt32,
+    "id": pl.String,  # "en:bank:n=fr:berge+rive". It names the same words after any later `induce`
+    "word": pl.String,
+    "members": pl.List(pl.String),  # word ids, the most frequent first
+    "counts": pl.List(pl.Int64),
+    "similarity": pl.Float64,  # the mean over the members' pairs; null for one member
+    "translated": pl.Float64,  # the same on the translated side
+    "shared": TEXTS,  # the heaviest features of all members, or else of the most that share any
+    "apart": pl.List(pl.List(pl.String)),  # each member's own, on the translated side
+}
 SHOWN = 6  # features in each of those lists
 
 
@@ -37,7 +34,7 @@ def describe(members: pl.DataFrame, similarities: pl.DataFrame, senses: Senses, 
         .agg(pl.col("word", "shared").first(), "apart", names=names, members="equivalent", counts="count")
         .join(_cohesion(members, similarities), on="cluster", how="left", maintain_order="left")
         .with_columns(id=pl.format("{}={}:{}", "word", pl.lit(lang), "names"))
-        .select(CLUSTERS.names())
+        .select(*CLUSTERS)
     )
 
 

@@ -2,64 +2,73 @@
 
 from collections.abc import Iterator
 from pathlib import Path
+from typing import BinaryIO
 
 import polars as pl
 
-from graphkit.corpus.tokens import Analysis
-from graphkit.induction.choosing import check_rule, choose
+from graphkit.base.choices import RULES, check_choice
+from graphkit.base.ids import lemma_of
+from graphkit.base.parallel import map_shards
+from graphkit.base.progress import note
+from graphkit.base.schemas import Schema
+from graphkit.base.shards import Shard
+from graphkit.corpus.tokens import Analysis, read_tokens
+from graphkit.induction.choosing import choose
 from graphkit.induction.contexts import context_features
+from graphkit.induction.senses import Direction, Induced
 from graphkit.induction.spotting import find_words, spell
-from graphkit.induction.texts import Direction, analysis_of, directions_from, opened, shard_files, tokens_of
-from graphkit.parallel import map_shards
-from graphkit.progress import note
-from graphkit.storage import read_table
-from graphkit.tables import lemma_of
-from graphkit.workspace.inducing import synsets_of
-from graphkit.workspace.state import State
+from graphkit.induction.texts import opened
+from graphkit.lexicon.pairs import mark_content
 
 # A row for each content word and each language of its senses. Lines and tokens count from 1.
-TAGGED = pl.Schema(
-    {
-        "line": pl.UInt32(),
-        "token": pl.UInt32(),
-        "form": pl.String(),
-        "lemma": pl.String(),
-        "pos": pl.String(),
-        "lang": pl.String(),  # of the equivalents
-        "translation": pl.String(),  # the best one
-        "score": pl.Float64(),
-        "basis": pl.String(),  # what decided, or why nothing did
-        "synset": pl.String(),
-        "members": pl.List(pl.String),
-        "cluster": pl.String(),  # its id in the graph
-    }
-)
+TAGGED: Schema = {
+    "line": pl.UInt32,
+    "token": pl.UInt32,
+    "form": pl.String,
+    "lemma": pl.String,
+    "pos": pl.String,
+    "lang": pl.String,  # of the equivalents
+    "translation": pl.String,  # the best one
+    "score": pl.Float64,
+    "basis": pl.String,  # what decided, or why nothing did
+    "synset": pl.String,
+    "members": pl.List(pl.String),
+    "cluster": pl.String,  # its id in the graph
+}
 
 
 def disambiguate(
-    state: State, source: Path | str, lang: str | None, to: str | None, rule: str, encoding: str | None
+    induced: Induced,
+    source: Path | str | BinaryIO,
+    lang: str | None,
+    to: str | None,
+    rule: str,
+    encoding: str | None,
 ) -> Iterator[pl.DataFrame]:
     """TAGGED tables, a shard at a time."""
-    check_rule(rule)
-    with opened(state, source, lang, encoding) as text:
-        if "matches" not in state.stages:
+    check_choice("rule", rule, RULES)
+    with opened(induced, source, lang, encoding) as text:
+        if not induced.matches:
             note("The senses have no synsets yet. `graphkit tag` adds them.")
         directions = [
-            (direction, *synsets_of(state, direction.senses))
-            for direction in directions_from(state, text.lang, to)
+            (direction, *induced.synsets_of(direction.senses))
+            for direction in induced.directions_from(text.lang, to)
         ]
-        jobs = [(path, analysis_of(state, text.lang), directions, rule) for path in shard_files(text)]
+        jobs = [(shard, induced.analyses[text.lang], directions, rule) for shard in text.side.shards]
         yield from map_shards(_tag_shard, jobs)
 
 
 def _tag_shard(
-    path: Path, analysis: Analysis, directions: list[tuple[Direction, pl.DataFrame, pl.DataFrame]], rule: str
+    shard: Shard,
+    analysis: Analysis,
+    directions: list[tuple[Direction, pl.DataFrame, pl.DataFrame]],
+    rule: str,
 ) -> pl.DataFrame:
-    tokens = tokens_of(read_table(path), analysis, directions[0][0].senses)
+    tokens = mark_content(read_tokens(shard, analysis), directions[0][0].senses.read("function_words"))
     tables = []
     for direction, of_pairs, of_clusters in directions:
         senses = direction.senses
-        words = find_words(tokens, senses, direction.lang)
+        words = find_words(tokens, senses)
         instances = words.drop_nulls("entry")
         context = context_features(tokens, instances, senses.vocabulary)
         chosen = choose(rule, senses, senses.read("members"), instances, {"own": context}).senses
@@ -76,7 +85,7 @@ def _tag_shard(
                 basis=pl.coalesce("basis", unanswered),
             )
         )
-        tables.append(rows.select(TAGGED.names()).cast(TAGGED))
+        tables.append(rows.select(*TAGGED).cast(TAGGED))
     return pl.concat(tables).sort("line", "token", "lang")
 
 

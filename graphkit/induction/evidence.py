@@ -4,16 +4,20 @@ The paper's rule ignores how frequent an equivalent is, and the words right besi
 cases: after *la*, the blank is *orilla* and not *banco*.
 """
 
+import json
 from collections.abc import Iterator, Mapping
+from functools import cache
 
 import numpy as np
 import polars as pl
 
+from graphkit import models
+from graphkit.base.arrays import softmax
+from graphkit.base.ids import lemma_of, pos_of
 from graphkit.induction.contexts import BAGS, KINDS
-from graphkit.induction.gains import Tables, by_pair, by_pool
+from graphkit.induction.gains import Inputs, by_pair, by_pool
 from graphkit.induction.learning import sampled
 from graphkit.induction.senses import Senses
-from graphkit.tables import lemma_of
 
 type Source = tuple[str, str]  # of evidence: the "own" or the "translated" side, and one of POOLS
 type Weights = Mapping[Source, Mapping[str, float]]  # for each kind of feature; and under PRIOR, for PRIORS
@@ -27,10 +31,19 @@ PRIORS = {
 POOLS = {
     "pair": pl.col("entry"),  # no pool: its counts are set against its word's
     "equivalent": pl.col("equivalent"),
-    "last letter": pl.col("equivalent").str.tail(3),  # with the part of speech
-    "ending": pl.col("equivalent").str.tail(4),
-    "beginning": lemma_of("equivalent").str.head(2) + pl.col("equivalent").str.tail(2),
+    "last letter": lemma_of("equivalent").str.tail(1) + pos_of("equivalent"),
+    "ending": lemma_of("equivalent").str.tail(2) + pos_of("equivalent"),
+    "beginning": lemma_of("equivalent").str.head(2) + pos_of("equivalent"),
 }
+
+
+@cache
+def fitted_weights(task: str) -> Weights:
+    """For "disambiguation" or "selection". One set serves every language."""
+    return {
+        tuple(source.split(": ")): kinds
+        for source, kinds in json.loads(models.INDUCTION.read_bytes())[task].items()
+    }
 
 
 def probabilities(
@@ -44,11 +57,8 @@ def probabilities(
     odds = np.zeros(candidates.height)
     for source, kind, values in evidence(senses, candidates, contexts, weights):
         odds += weights[source][kind] * values
-    starts = candidates["instance"].is_first_distinct().arg_true().to_numpy()
-    lengths = np.diff(starts, append=len(odds)).astype(int)
-    chances = np.exp(odds - np.maximum.reduceat(odds, starts).repeat(lengths))
     return candidates.select(
-        "instance", "pair", score=chances / np.add.reduceat(chances, starts).repeat(lengths)
+        "instance", "pair", score=softmax(odds, candidates["instance"].rle_id().to_numpy().astype(int))
     )
 
 
@@ -89,7 +99,7 @@ def evidence(
             asked = _range(pools["pool"], pools.filter("asked")["pool"].unique())
             gains = np.zeros((candidates.height, len(KINDS)), np.float32)
             fill = by_pair if pool == "pair" else by_pool
-            fill(gains, len(BAGS), Tables(_matrix(*asked), pairs[pools["index"]], *rest))
+            fill(gains, len(BAGS), Inputs(_matrix(*asked), pairs[pools["index"]], *rest))
             yield from (((side, pool), kind, gains[:, KINDS.index(kind)]) for kind in weights[side, pool])
 
 

@@ -11,18 +11,15 @@ import numba
 import numpy as np
 
 SMOOTHING = 2  # contexts
-LIFT = (
-    20  # a word of the sentence starts to count for a pool that has it this many times as often as the corpus
-)
+# A word of the sentence starts to count for a pool that has it this many times as often as the corpus.
+LIFT = 20
 
 kernel = numba.njit(cache=True, nogil=True, error_model="numpy")
 
 
-class Tables(NamedTuple):
+class Inputs(NamedTuple):
     pools: np.ndarray  # where each pool that has a candidate starts and stops in `pairs`
-    pairs: (
-        np.ndarray
-    )  # where each starts and stops in `seen`, and in `candidates`; and its number of contexts
+    pairs: np.ndarray  # where each starts and stops in `seen` and in `candidates`; its number of contexts
     seen: np.ndarray  # features and their counts
     candidates: np.ndarray  # each one's row in `gains`, and where it starts and stops in `context`
     context: np.ndarray  # features
@@ -38,7 +35,7 @@ def _hold(held: np.ndarray, pairs: np.ndarray, seen: np.ndarray, sign: int) -> N
 
 
 @kernel
-def by_pair(gains: np.ndarray, bags: int, tables: Tables) -> None:
+def by_pair(gains: np.ndarray, bags: int, tables: Inputs) -> None:
     """Set a pair's counts against its share of the word's. Here a pool is a word."""
     of_word, of_pair = np.zeros((2, len(tables.rates)), np.int32)
     for low, high in tables.pools:
@@ -65,7 +62,7 @@ def by_pair(gains: np.ndarray, bags: int, tables: Tables) -> None:
 
 
 @kernel
-def by_pool(gains: np.ndarray, bags: int, tables: Tables) -> None:
+def by_pool(gains: np.ndarray, bags: int, tables: Inputs) -> None:
     """Set the counts of a pair's pool against those of the whole corpus."""
     held = np.zeros(len(tables.rates), np.int32)
     for low, high in tables.pools:

@@ -1,21 +1,20 @@
 """Learn one language pair's senses, in both directions, from its aligned shards."""
 
-from collections.abc import Iterable, Iterator
-from pathlib import Path
+from collections.abc import Iterator
 
 import numpy as np
 import polars as pl
 
-from graphkit.counting import Tally
+from graphkit.base.counting import Reducer, Sums, merge_sums, tally
+from graphkit.base.parallel import map_shards
+from graphkit.base.shards import Side, bitexts
+from graphkit.base.storage import Tables
+from graphkit.errors import InputError
 from graphkit.induction import OTHER, lexicons, spotting
+from graphkit.induction.aligned import Bitext, spans_on, tokens_on, translated
 from graphkit.induction.contexts import IN_SENTENCE, context_features, keyed, terms_of
 from graphkit.induction.senses import Senses
-from graphkit.induction.shards import Shard, spans_on
 from graphkit.induction.similarity import weigh, weighted_jaccard
-from graphkit.parallel import map_shards
-from graphkit.storage import read_table, write_table
-
-type Counts = tuple[np.ndarray, np.ndarray]  # sorted keys, each a pair and a feature, and their counts
 
 MOST_CONTEXTS = 2000  # of one pair; beyond this they are sampled, so that memory follows the vocabulary
 BATCH = 50_000  # contexts whose features are compared at a time
@@ -23,12 +22,14 @@ GOLDEN = 0.6180339887498949  # its multiples spread evenly, whatever pattern the
 
 
 def learn(
-    shards: list[Shard], function_words: pl.DataFrame, min_count: int, folder: Path, lang: str
+    corpora: list[Side], function_words: pl.DataFrame, min_count: int, out: Tables
 ) -> dict[str, dict[str, int]]:
     """Write each side's lexicon and contexts. Returns what the filters removed on each side."""
-    sides = [Senses(folder, side) for side in OTHER]
-    links, spellings = Tally(*lexicons.KEYS), Tally(*spotting.KEYS)
-    vocabularies = Tally("term"), Tally("term")
+    if min_count < 1:
+        raise InputError(f"--min-count is 1 or more, so it cannot be {min_count}.")
+    sides, shards = [Senses(out, side) for side in OTHER], bitexts(corpora)
+    links, spellings = tally(*lexicons.KEYS), tally(*spotting.KEYS)
+    vocabularies = tally("term"), tally("term")
     for tables in map_shards(_count_words, [(shard,) for shard in shards]):
         for sums, table in zip((links, spellings, *vocabularies), tables, strict=True):
             sums.add(table)
@@ -40,50 +41,41 @@ def learn(
         senses.write("lexicon", lexicon)
         senses.write("vocabulary", vocabulary.total())
         senses.write("function_words", function_words if senses.side == "source" else function_words.clear())
-    Senses(folder, "source").write("spellings", spellings.total())
+    Senses(out, "source").write("spellings", spellings.total())
     pairs = pairs.filter(pl.col("pair").is_in(pl.concat(kept).implode()))
-    write_table(pairs.select("pair", *lexicons.KEYS, "count"), folder / "pairs.parquet")
+    out.write("pairs", pairs.select("pair", *lexicons.KEYS, "count"))
 
     for senses in sides:
         jobs = [(shard, senses) for shard in shards]
-        description = f"Counting the contexts of {lang} words" if senses.side == "source" else ""
-        keys, counts = _sum_counts(map_shards(_count_features, jobs, description))
-        table = pl.DataFrame({"pair": keys >> 32, "feature": keys % 2**32, "count": counts}).cast(pl.UInt32)
+        description = (
+            f"Counting the contexts of {shards[0][1].side.lang} words" if senses.side == "source" else ""
+        )
+        total = Reducer(merge_sums, waiting=5_000_000)
+        for counted in map_shards(_count_features, jobs, description):
+            total.add(counted)
+        keys, found = total.total()
+        table = pl.DataFrame({"pair": keys >> 32, "feature": keys % 2**32, "count": found[:, 0]}).cast(
+            pl.UInt32
+        )
         senses.write("contexts", weigh(table, pairs.height))
     return reports
 
 
-def _count_words(shard: Shard) -> tuple[pl.DataFrame, ...]:
-    target, source = shard.read("target"), shard.read("source")
-    spellings = spotting.count_spellings(shard.translated(), source)
-    return lexicons.count_links(shard.read("pairs")), spellings, terms_of(target), terms_of(source)
+def _count_words(bitext: Bitext) -> tuple[pl.DataFrame, ...]:
+    target, source = (shard.read("tokens", ["sentence", "folded", "word"]) for shard in bitext)
+    spellings = spotting.count_spellings(translated(bitext), source)
+    return lexicons.count_links(bitext[1].read("pairs")), spellings, terms_of(target), terms_of(source)
 
 
-def _count_features(shard: Shard, senses: Senses) -> Counts:
-    pairs = shard.translated().join(read_table(senses.folder / "pairs.parquet"), on=lexicons.KEYS)
+def _count_features(bitext: Bitext, senses: Senses) -> Sums:
+    """How often each pair has each feature."""
+    pairs = translated(bitext).join(senses.tables.read("pairs"), on=lexicons.KEYS)
     pairs = pairs.filter(pl.col("sentence") * GOLDEN % 1 < MOST_CONTEXTS / pl.col("count"))
-    tokens = shard.tokens(senses)
+    tokens = tokens_on(senses, bitext)
     spans = spans_on(senses.side, pairs, tokens).rename({"pair": "instance"})
     keys = context_features(tokens, spans, senses.vocabulary).select(keyed("instance")).to_series()
-    return np.unique(keys.to_numpy(), return_counts=True)
-
-
-def _sum_counts(shards: Iterable[Counts]) -> Counts:
-    """As `counting.Tally` does. These tables are the largest, and merging sorted runs is several times quicker."""
-
-    def merged(parts: list[Counts]) -> Counts:
-        keys, counts = map(np.concatenate, zip(*parts, strict=True))
-        order = keys.argsort(kind="stable")
-        keys = keys[order]
-        starts = np.flatnonzero(np.diff(keys, prepend=keys[:1] + 1))
-        return keys[starts], np.add.reduceat(counts[order], starts)
-
-    parts = []
-    for shard in shards:
-        parts.append(shard)
-        if sum(len(keys) for keys, _ in parts[1:]) > max(len(parts[0][0]), 5_000_000):
-            parts = [merged(parts)]
-    return merged(parts)
+    distinct, found = np.unique(keys.to_numpy(), return_counts=True)
+    return Sums(distinct, found[:, None])
 
 
 def sampled() -> pl.Expr:
@@ -104,8 +96,8 @@ def compare_equivalents(senses: Senses) -> pl.DataFrame:
 
 
 def _compare(lexicon: pl.DataFrame, senses: Senses) -> pl.DataFrame:
-    own, translated = (
+    own, other = (
         weighted_jaccard(lexicon, side.contexts(IN_SENTENCE, pair=lexicon["pair"]))
         for side in (senses, senses.other)
     )
-    return own.with_columns(translated=translated["similarity"])
+    return own.with_columns(translated=other["similarity"])

@@ -2,19 +2,20 @@
 
 import polars as pl
 
+from graphkit.base.ids import pos_of
+from graphkit.base.schemas import Schema
 from graphkit.induction import OTHER
 
 # Each word's equivalents, the most frequent first.
-LEXICON = pl.Schema(
-    {
-        "word": pl.String,  # word ids
-        "equivalent": pl.String,
-        "entry": pl.UInt32,  # numbers the word
-        "pair": pl.UInt32,  # numbers the two together, alike in both lexicons
-        "count": pl.Int64,
-    }
-)
+LEXICON: Schema = {
+    "word": pl.String,  # word ids
+    "equivalent": pl.String,
+    "entry": pl.UInt32,  # numbers the word
+    "pair": pl.UInt32,  # numbers the two together, alike in both lexicons
+    "count": pl.Int64,
+}
 KEYS = ["target", "source"]
+FILTERS = ["part_of_speech", "intersection", "rare", "surplus"]
 OWN_LINKS = {"target": "backward", "source": "forward"}  # the links that each side's words chose
 MOST_EQUIVALENTS = 20  # pairs grow with the square of this, and cliques faster still
 RARE_SHARE = 0.25  # an equivalent with this share of its word's uses is never too rare
@@ -22,7 +23,7 @@ RARE_SHARE = 0.25  # an equivalent with this share of its word's uses is never t
 
 def same_part_of_speech() -> pl.Expr:
     """For PAIRS. A word with no tag of its own takes the English one, and so passes."""
-    return (pl.col("source_pos") == pl.col("target").str.tail(1)).fill_null(True)
+    return (pl.col("source_pos") == pos_of("target")).fill_null(True)
 
 
 def count_links(pairs: pl.DataFrame) -> pl.DataFrame:
@@ -57,4 +58,4 @@ def build_lexicon(links: pl.DataFrame, side: str, min_count: int) -> tuple[pl.Da
         before, table = table.height, table.filter(keep)
         report[name] = before - table.height
     table = table.with_columns(entry=pl.col("word").rle_id())
-    return table.select(LEXICON.names()).cast(LEXICON), report | {"kept": table.height}
+    return table.select(*LEXICON).cast(LEXICON), report | {"kept": table.height}

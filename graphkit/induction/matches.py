@@ -2,9 +2,10 @@
 
 import polars as pl
 
+from graphkit.base.schemas import Schema
 from graphkit.induction.similarity import exact_sum
 
-SUPPORTED = pl.Schema({"pair": pl.UInt32, "synset": pl.String, "confidence": pl.Float64})
+SUPPORTED: Schema = {"pair": pl.UInt32, "synset": pl.String, "confidence": pl.Float64}
 LEAST_CONFIDENCE = 0.1  # of a link that supports a synset
 
 
@@ -22,7 +23,7 @@ def supported_synsets(pairs: pl.DataFrame, links: pl.DataFrame, senses: pl.DataF
     return (
         pairs.join(trusted, on="source")
         .join(senses.select("synset", target="word"), on=["target", "synset"])
-        .select(SUPPORTED.names())
+        .select(*SUPPORTED)
         .sort("pair", -pl.col("confidence"), "synset")
     )
 

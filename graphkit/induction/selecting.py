@@ -4,30 +4,27 @@ import re
 
 import polars as pl
 
+from graphkit.base.choices import RULES, check_choice
+from graphkit.base.ids import lemma_of
+from graphkit.base.progress import note
+from graphkit.base.schemas import SENTENCES
 from graphkit.corpus.formats.shards import cleaned
+from graphkit.corpus.tokens import analyse
 from graphkit.errors import InputError
-from graphkit.induction.choosing import check_rule, choose
+from graphkit.induction.choosing import choose
 from graphkit.induction.contexts import context_features
+from graphkit.induction.senses import Direction, Induced
 from graphkit.induction.spotting import find_words, spell
-from graphkit.induction.texts import (
-    Direction,
-    analysis_of,
-    directions_from,
-    guess_language,
-    known_language,
-    tokens_of,
-)
-from graphkit.progress import note
-from graphkit.tables import SENTENCES, lemma_of
-from graphkit.words import fold
-from graphkit.workspace.state import State
+from graphkit.induction.texts import guess_language
+from graphkit.languages import fold
+from graphkit.lexicon.pairs import mark_content
 
 BLANK = re.compile(r"(?<![^\W_])_+(?![^\W_])|_{2,}|\[(?:\.\.\.|…)\]")
 FILLER = "blank0blank"  # one token in any language, and no language's word
 
 
 def select(
-    state: State,
+    induced: Induced,
     sentence: str,
     translation: str,
     word: str | None,
@@ -36,7 +33,7 @@ def select(
     rule: str,
 ) -> pl.DataFrame:
     """word, translation, score, count, and whether each equivalent is in the chosen `sense`; the best first."""
-    check_rule(rule)
+    check_choice("rule", rule, RULES)
     sentence, translation = cleaned(
         pl.Series([t.encode(errors="replace").decode() for t in (sentence, translation)])
     )
@@ -45,11 +42,11 @@ def select(
     filled, blanks = BLANK.subn(f"{FILLER} ", translation)
     if blanks != 1:
         raise InputError(f"The translation has {blanks} blanks. Mark the one word to be filled in with ___.")
-    direction = _direction(state, sentence, translation, lang, to)
+    direction = _direction(induced, sentence, translation, lang, to)
     senses = direction.senses
-    own, translated = _tokens(state, sentence, direction), _tokens(state, filled, direction.reverse)
+    own, translated = _tokens(induced, sentence, direction), _tokens(induced, filled, direction.reverse)
     blank = translated.filter(pl.col("folded").str.contains(FILLER)).head(1)
-    words = spell(own, find_words(own, senses, direction.lang), form="folded")
+    words = spell(own, find_words(own, senses), form="folded")
     if word:
         instance = _named(words, word, direction)
     else:
@@ -79,23 +76,27 @@ def select(
     )
 
 
-def _direction(state: State, sentence: str, translation: str, lang: str | None, to: str | None) -> Direction:
-    english = state.inventory.lang
+def _direction(
+    induced: Induced, sentence: str, translation: str, lang: str | None, to: str | None
+) -> Direction:
+    english = induced.english
     if lang:
-        lang = known_language(state, lang)
+        lang = induced.language(lang)
     elif to:
         lang = guess_language(
-            state, sentence, state.languages if known_language(state, to) == english else [english]
+            induced, sentence, induced.languages if induced.language(to) == english else [english]
         )
     else:
-        lang = guess_language(state, sentence, [english, *state.languages])
-    to = to or guess_language(state, translation, state.languages if lang == english else [english])
-    return directions_from(state, lang, to)[0]
+        lang = guess_language(induced, sentence, [english, *induced.languages])
+    to = to or guess_language(induced, translation, induced.languages if lang == english else [english])
+    return induced.directions_from(lang, to)[0]
 
 
-def _tokens(state: State, text: str, direction: Direction) -> pl.DataFrame:
+def _tokens(induced: Induced, text: str, direction: Direction) -> pl.DataFrame:
     sentences = pl.DataFrame({"sentence": [0], "text": [text]}, SENTENCES)
-    return tokens_of(sentences, analysis_of(state, direction.lang), direction.senses)
+    return mark_content(
+        analyse(sentences, induced.analyses[direction.lang]), direction.senses.read("function_words")
+    )
 
 
 def _named(words: pl.DataFrame, word: str, direction: Direction) -> pl.DataFrame:
@@ -114,13 +115,11 @@ def _untranslated(
     words: pl.DataFrame, translated: pl.DataFrame, place: float, direction: Direction
 ) -> pl.DataFrame:
     """Of the words that the translation seems to lack, the nearest to the `place` of the blank."""
-    present = find_words(translated, direction.senses.other, direction.to)["lemma"]
+    present = find_words(translated, direction.senses.other)["lemma"]
     present = pl.concat([present, translated["word"], translated["folded"]])
-    covered = direction.senses.read("lexicon").filter(lemma_of("equivalent").is_in(present.implode()))[
-        "entry"
-    ]
+    rendered = direction.senses.read("lexicon").filter(lemma_of("equivalent").is_in(present.implode()))
     known = words.drop_nulls("entry")
     if known.is_empty():
         raise InputError(f"The corpora have no {direction.to} translation of any word in the sentence.")
     distance = (pl.col("first") - place).abs()
-    return known.sort(pl.col("entry").is_in(covered.implode()), distance, "first").head(1)
+    return known.sort(pl.col("entry").is_in(rendered["entry"].implode()), distance, "first").head(1)

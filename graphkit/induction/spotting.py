@@ -2,8 +2,8 @@
 
 import polars as pl
 
+from graphkit.base.ids import lemma_of, pos_of
 from graphkit.induction.senses import Senses
-from graphkit.tables import lemma_of
 
 KEYS = ["folded", "lemmas", "word"]
 
@@ -31,7 +31,7 @@ def count_spellings(pairs: pl.DataFrame, tokens: pl.DataFrame) -> pl.DataFrame:
     )
 
 
-def find_words(tokens: pl.DataFrame, senses: Senses, lang: str) -> pl.DataFrame:
+def find_words(tokens: pl.DataFrame, senses: Senses) -> pl.DataFrame:
     """instance, sentence, first, last, lemma, pos and `entry` for each content word, in order.
 
     The entry is null for a word that the lexicon lacks.
@@ -42,7 +42,7 @@ def find_words(tokens: pl.DataFrame, senses: Senses, lang: str) -> pl.DataFrame:
         units = units.filter(pl.col("pos").is_not_null(), pl.col("word").str.contains(r"\p{L}"))
         found = units.select("sentence", "pos", first="start", last="end", lemma="word")
         found = found.join(
-            entries.select("entry", lemma=lemma_of("word"), pos=pl.col("word").str.tail(1)),
+            entries.select("entry", lemma=lemma_of("word"), pos=pos_of("word")),
             on=["lemma", "pos"],
             how="left",
         )
@@ -77,7 +77,7 @@ def _source_words(tokens: pl.DataFrame, spellings: pl.DataFrame) -> pl.DataFrame
     runs = spell(tokens, spans, folded="folded", lemmas="word")
 
     # A file's own tags have the last word, except on a phrase.
-    kind = pl.col("word").str.tail(1)
+    kind = pos_of("word")
     fits = (pl.col("pos") == kind).fill_null(True) | (pl.col("extra") > 0)
     readings = [
         runs.join(spellings.group_by(key, "word", "entry").agg(pl.col("count").sum()), on=key)

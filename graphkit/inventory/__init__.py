@@ -6,45 +6,49 @@ from functools import cache, cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from graphkit import storage
+from graphkit.base import storage
+from graphkit.base.stages import Written, stage
 from graphkit.errors import InputError
 
 if TYPE_CHECKING:
     import polars as pl
 
-VERSION = 1  # of the cached tables
+PRINCETON = "wordnet-3.0"
 
 
 @dataclass(frozen=True)
 class Inventory:
-    """A folder of tables: those of the graph, and the ones below."""
+    """A folder of tables, named after their content: those of the graph, and the ones below."""
 
     folder: Path
     name: str
     lang: str
 
-    def _read(self, table: str) -> pl.DataFrame:
-        return storage.read_table(self.folder / f"{table}.parquet")
+    def __reduce__(self) -> tuple:
+        return open_inventory, (self.folder,)  # a cluster's worker reads the tables itself
+
+    def read(self, table: str) -> pl.DataFrame:
+        return storage.Tables(self.folder).read(table)
 
     @cached_property
     def synsets(self) -> pl.DataFrame:
         """id, ili, name, pos, gloss, ic, lemmas, examples and lexname, sorted by id."""
-        return self._read("synsets")
+        return self.read("synsets")
 
     @cached_property
     def senses(self) -> pl.DataFrame:
         """word (an id), lemma, pos, written, synset, rank (from 1), count and key, sorted by word and rank."""
-        return self._read("senses")
+        return self.read("senses")
 
     @cached_property
     def relations(self) -> pl.DataFrame:
         """from, to and type, under WN-LMF's names. Hyponyms are left out, being hypernyms reversed."""
-        return self._read("relations")
+        return self.read("relations")
 
     @cached_property
     def exceptions(self) -> pl.DataFrame:
         """form, pos and lemma of irregular forms."""
-        return self._read("exceptions")
+        return self.read("exceptions")
 
 
 @cache
@@ -54,33 +58,43 @@ def open_inventory(folder: Path) -> Inventory:
 
 
 def load_inventory(path: Path | None = None) -> Inventory:
-    """WordNet 3.0, found or fetched on first use; or the wordnet at `path`, Princeton's files or WN-LMF."""
+    """WordNet 3.0, found or fetched on first use; or the wordnet at `path`, Princeton's files or WN-LMF.
+
+    >>> load_inventory().senses.filter(word="en:shore:n")["synset"].to_list()
+    ['09433442-n', '04204468-n']
+    """
     if path and not path.exists():
         raise InputError(f"There is no wordnet at {path}.")
-    if path and ".xml" in path.name.lower():
-        inputs: object = storage.file_digest(path)
+    if path and not is_lmf(path):
+        from graphkit.inventory.fetch import princeton_files
 
-        def build(folder: Path) -> None:
-            from graphkit.inventory import lmf, tables
-
-            tables.write_inventory(lmf.read_inventory(path, load_inventory), folder)
-    else:
-        inputs = "WordNet 3.0"
-        if path:
-            _princeton_files(path)  # so that another version is refused even when 3.0 is cached
-
-        def build(folder: Path) -> None:
-            from graphkit.inventory import princeton, tables
-
-            tables.write_inventory(princeton.read_inventory(_princeton_files(path)), folder)
-
-    return open_inventory(storage.stage(storage.cache_folder(), "inventory", (VERSION, inputs), build))
+        princeton_files(path)  # so that another version is refused even when 3.0 is cached
+        path = None
+    cached = read_wordnet.run(storage.cache_folder(), path=path, content=path and storage.file_digest(path))
+    return open_inventory(next(cached.folder.iterdir()))
 
 
-def _princeton_files(path: Path | None) -> Path:
-    from graphkit.inventory.fetch import princeton_files
+def is_lmf(path: Path) -> bool:
+    return ".xml" in path.name.lower()
 
-    return princeton_files(path)
+
+def content_digest(folder: Path) -> str:
+    """What an inventory is named after. New code that gives the same tables then leaves every graph as it is."""
+    return storage.digest([storage.file_digest(path) for path in sorted(folder.iterdir())])
+
+
+@stage("tables")
+def read_wordnet(out: storage.Tables, path: Path | None, content: str | None) -> Written:
+    from graphkit.inventory import fetch, lmf, princeton, tables
+
+    wordnet = (
+        lmf.read_inventory(path, load_inventory)
+        if path
+        else princeton.read_inventory(fetch.princeton_files())
+    )
+    tables.write_inventory(wordnet, out.drafts)
+    out.drafts.folder.rename(out.folder / f"inventory-{content_digest(out.drafts.folder)}")
+    return {}
 
 
 @cache
@@ -91,11 +105,13 @@ def nltk_wordnet() -> Any:
     import nltk
     from nltk.corpus.reader.wordnet import WordNetCorpusReader
 
+    from graphkit.inventory.fetch import princeton_files
+
     class Reader(WordNetCorpusReader):
         def map_wn(self, version: str = "wordnet") -> None:
             """This is 3.0 already, so NLTK need not look for a second copy to map from."""
 
-    folder = _princeton_files(None)
+    folder = princeton_files()
     nltk.data.path.append(str(folder))  # NLTK reads only under its data path
     with warnings.catch_warnings(action="ignore"):  # that there is no multilingual data
         return Reader(str(folder), None)

@@ -6,9 +6,9 @@ import zipfile
 from collections.abc import Iterator
 from pathlib import Path, PurePosixPath
 
-from graphkit import storage
-from graphkit.corpus.decoding import DAMAGE
-from graphkit.download import Archive, fetched
+from graphkit.base import storage
+from graphkit.base.decoding import DAMAGE
+from graphkit.base.download import Archive, fetched
 from graphkit.errors import InputError
 
 PARTS = {"a": "adj", "r": "adv", "v": "verb", "n": "noun"}  # in the order of the ILI's numbers
@@ -48,7 +48,7 @@ def princeton_files(path: Path | None = None) -> Path:
             (folder / name).touch(0o644)  # NLTK refuses group-writable data
             (folder / name).write_bytes(content)
 
-    return storage.stage(storage.cache_folder(), "wordnet", OFFSETS_SHA256, build)
+    return storage.filled_once(storage.cache_folder(), "wordnet", OFFSETS_SHA256, build)
 
 
 def _is_princeton(files: Files) -> bool:

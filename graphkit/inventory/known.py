@@ -6,25 +6,23 @@ from pathlib import Path
 
 import polars as pl
 
-from graphkit.corpus.decoding import open_text
-from graphkit.corpus.languages import language_tag
+from graphkit.base.decoding import open_text
+from graphkit.base.ids import word_id
+from graphkit.base.progress import note
+from graphkit.base.schemas import LINK, strings
 from graphkit.errors import InputError
-from graphkit.inventory import Inventory, lmf, load_inventory
-from graphkit.progress import note
-from graphkit.words import base_language, fold, word_id
+from graphkit.inventory import PRINCETON, Inventory, is_lmf, lmf, load_inventory
+from graphkit.languages import base_language, fold
+from graphkit.languages.tags import language_tag
 
-KNOWN = pl.Schema({"source": pl.String, "synset": pl.String})
+KNOWN = strings(*LINK)
 OFFSET = re.compile(r"\d{8}-[nvars]")
 MOSTLY = 0.9  # fewer offsets than this are WordNet 3.0's only if the file is of another version
 
 
-def is_lmf(path: Path) -> bool:
-    return ".xml" in path.name.lower()
-
-
 def translate_offsets(offsets: pl.Series, inventory: Inventory) -> pl.Series:
     """WordNet 3.0 offsets as the inventory's ids, by ILI; null where it has no such synset."""
-    princeton = load_inventory() if inventory.name != "wordnet-3.0" else inventory
+    princeton = load_inventory() if inventory.name != PRINCETON else inventory
     ilis = offsets.str.replace("-s$", "-a").replace_strict(
         princeton.synsets["id"], princeton.synsets["ili"], default=None
     )
@@ -41,7 +39,7 @@ def read_known(path: Path, inventory: Inventory, languages: Sequence[str]) -> pl
     if not path.is_file():
         raise InputError(f"There is no file {path}.")
     rows = _lmf_rows(path) if is_lmf(path) else _tab_rows(path, languages)
-    table = pl.DataFrame(list(rows), dict.fromkeys(("lang", "lemma", "concept"), pl.String), orient="row")
+    table = pl.DataFrame(list(rows), strings("lang", "lemma", "concept"), orient="row")
     found = set(table["lang"])
     matches = [
         (own, lang) for own in found for lang in languages if base_language(own) == base_language(lang)
@@ -53,17 +51,10 @@ def read_known(path: Path, inventory: Inventory, languages: Sequence[str]) -> pl
         )
     table = table.join(pl.DataFrame(matches, ["lang", "used"], orient="row"), on="lang")
     synsets = (translate_ilis if is_lmf(path) else translate_offsets)(table["concept"], inventory)
-    if (
-        not is_lmf(path)
-        and (
-            share := table["concept"]
-            .str.replace("-s$", "-a")
-            .is_in(load_inventory().synsets["id"].implode())
-            .sum()
-            / table.height
-        )
-        < MOSTLY
-    ):
+    share = (
+        1.0 if is_lmf(path) else translate_offsets(table["concept"], load_inventory()).count() / table.height
+    )
+    if share < MOSTLY:
         raise InputError(
             f"Only {share:.0%} of the offsets in {path} are WordNet 3.0's, so it is of another version, such as "
             "3.1. Give it as WN-LMF, whose synsets are matched by ILI."

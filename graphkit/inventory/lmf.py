@@ -5,12 +5,13 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from xml.etree import ElementTree
 
-from graphkit.corpus.decoding import open_bytes
-from graphkit.corpus.languages import language_tag
+from graphkit.base.decoding import open_bytes
+from graphkit.base.ids import POS_NAMES
 from graphkit.errors import InputError
 from graphkit.inventory import Inventory
 from graphkit.inventory.tables import Sense, Synset, Wordnet
-from graphkit.words import POS_NAMES, base_language, fold
+from graphkit.languages import base_language, fold
+from graphkit.languages.tags import language_tag
 
 INVERSES = {"hyponym": "hypernym", "instance_hyponym": "instance_hypernym"}
 

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from pathlib import Path
 
+from graphkit.inventory import PRINCETON
 from graphkit.inventory.fetch import FREQUENCIES, PARTS
 from graphkit.inventory.tables import Sense, Synset, Wordnet
 
@@ -40,7 +41,7 @@ def read_inventory(folder: Path) -> Wordnet:
     def rows(name: str) -> Iterator[str]:
         return (line for line in (folder / name).read_text("utf-8").splitlines() if not line.startswith(" "))
 
-    wordnet = Wordnet("wordnet-3.0", "en")
+    wordnet = Wordnet(PRINCETON, "en")
     lexnames = [line.split()[1] for line in rows("lexnames")]
     for pos, part in PARTS.items():
         for line in rows(f"data.{part}"):

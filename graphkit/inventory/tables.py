@@ -4,14 +4,14 @@ import json
 from collections import defaultdict
 from dataclasses import dataclass, field
 from math import log
-from pathlib import Path
 from typing import NamedTuple
 
 import polars as pl
 
-from graphkit.storage import write_table
-from graphkit.tables import GRAPH
-from graphkit.words import fold
+from graphkit.base.ids import word_ids
+from graphkit.base.schemas import GRAPH, strings
+from graphkit.base.storage import Tables
+from graphkit.languages import fold
 
 IS_A = ("hypernym", "instance_hypernym")
 
@@ -68,12 +68,10 @@ def information_content(wordnet: Wordnet) -> tuple[dict[str, float], dict[str, f
     return frequencies, ic
 
 
-def write_inventory(wordnet: Wordnet, folder: Path) -> None:
+def write_inventory(wordnet: Wordnet, out: Tables) -> None:
     senses = _senses(wordnet)
     synsets = _synsets(wordnet, senses)
-    relations = pl.DataFrame(
-        wordnet.relations, dict.fromkeys(("from", "to", "type"), pl.String), orient="row"
-    )
+    relations = pl.DataFrame(wordnet.relations, strings("from", "to", "type"), orient="row")
     relations = relations.filter(pl.col("from") != pl.col("to")).unique().sort(pl.all())
     exceptions = [
         (fold(f, wordnet.lang), pos, fold(lemma, wordnet.lang)) for f, pos, lemma in wordnet.exceptions
@@ -83,9 +81,7 @@ def write_inventory(wordnet: Wordnet, folder: Path) -> None:
         "synsets": synsets,
         "senses": senses,
         "relations": relations,
-        "exceptions": pl.DataFrame(
-            exceptions, dict.fromkeys(("form", "pos", "lemma"), pl.String), orient="row"
-        ),
+        "exceptions": pl.DataFrame(exceptions, strings("form", "pos", "lemma"), orient="row"),
         "Synset": synsets,
         "TargetWord": senses.filter(rank=1).with_columns(id="word", lang=pl.lit(wordnet.lang)),
         "HAS_SENSE": senses.rename({"word": "from", "synset": "to"}),
@@ -93,8 +89,10 @@ def write_inventory(wordnet: Wordnet, folder: Path) -> None:
         "RELATED": relations.filter(~is_a),
     }
     for name, table in tables.items():
-        write_table(table.select(GRAPH[name].names()) if name in GRAPH else table, folder / f"{name}.parquet")
-    (folder / "inventory.json").write_text(json.dumps({"name": wordnet.name, "lang": wordnet.lang}), "utf-8")
+        out.write(name, table.select(*GRAPH.get(name, table.columns)))
+    (out.folder / "inventory.json").write_text(
+        json.dumps({"name": wordnet.name, "lang": wordnet.lang}), "utf-8"
+    )
 
 
 def _senses(wordnet: Wordnet) -> pl.DataFrame:
@@ -102,7 +100,7 @@ def _senses(wordnet: Wordnet) -> pl.DataFrame:
     return (
         pl.DataFrame([tuple(sense) for sense in wordnet.senses], list(Sense._fields), orient="row")
         .with_columns(lemma=lemmas)
-        .with_columns(word=pl.format("{}:{}:{}", pl.lit(wordnet.lang), "lemma", "pos"))
+        .with_columns(word=word_ids(wordnet.lang, "lemma", "pos"))
         .sort("word", "rank", maintain_order=True)
         .unique(["word", "synset"], keep="first", maintain_order=True)
         .with_columns(rank=pl.int_range(1, pl.len() + 1).over("word"))

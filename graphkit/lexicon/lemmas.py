@@ -5,6 +5,8 @@ The lemmatiser sees no context: it turns the noun *cuenta* into the verb *contar
 
 import polars as pl
 
+from graphkit.base.ids import pos_of
+
 KEYS = ["target", "folded", "word", "guessed"]
 
 
@@ -42,15 +44,15 @@ def part_of_speech_shares(uses: pl.DataFrame, words: pl.Series) -> pl.DataFrame:
 
 def repair_lemmas(forms: pl.DataFrame, usage: pl.DataFrame) -> pl.DataFrame:
     """folded, word, pos and `repaired`, where the lemma belongs to another part of speech than the form."""
-    forms = forms.filter("guessed").with_columns(pos=pl.col("target").str.tail(1))
+    forms = forms.filter("guessed").with_columns(pos=pos_of("target"))
     changed = forms.filter(pl.col("folded") != pl.col("word"))
     shares = part_of_speech_shares(forms.filter(pl.col("folded") == pl.col("word")), changed["word"])
     kinds = shares.sort("share", "pos").unique("word", keep="last").select("word", kind="pos")
     pos, kind = pl.col("pos"), pl.col("kind")
     # A form that is mostly a verb stays one, even where it translates a noun.
-    usual = pl.col("count").sum().over("folded", "pos") >= 0.25 * pl.col("count").sum().over("folded")
+    common_enough = pl.col("count").sum().over("folded", "pos") >= 0.25 * pl.col("count").sum().over("folded")
     wrong = (
-        changed.filter(usual)
+        changed.filter(common_enough)
         .join(kinds, on="word")
         .filter(
             (pos == "n") & kind.is_in(["v", "a"])
@@ -85,7 +87,7 @@ def repair_lemmas(forms: pl.DataFrame, usage: pl.DataFrame) -> pl.DataFrame:
 def apply_repairs(pairs: pl.DataFrame, repairs: pl.DataFrame) -> pl.DataFrame:
     repaired = pl.when("guessed").then("repaired")
     return (
-        pairs.with_columns(pos=pl.col("target").str.tail(1))
+        pairs.with_columns(pos=pos_of("target"))
         .join(repairs, on=["folded", "word", "pos"], how="left")
         .with_columns(
             word=pl.coalesce(repaired, "word"),

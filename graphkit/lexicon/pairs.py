@@ -1,40 +1,41 @@
 """Pair each English content word with the content word that translates it."""
 
-from pathlib import Path
-
 import polars as pl
 
+from graphkit.base.ids import word_ids
+from graphkit.base.schemas import Schema, counts, flags, strings
 from graphkit.corpus.morphy import entries
-from graphkit.inventory import open_inventory
+from graphkit.inventory import Inventory
 
 # `pairs-N`: an English unit and a source word that either direction of the aligner joins.
-PAIRS = pl.Schema(
-    {
-        "sentence": pl.UInt32,
-        "token": pl.UInt32,  # the English unit's first token
-        "target": pl.String,  # its word id
-        "first": pl.UInt32,  # the source word's tokens
-        "last": pl.UInt32,
-        "source": pl.String,  # its word id, with the English word's part of speech
-        "source_pos": pl.String,  # its own, where the file gave one
-        "probability": pl.Float32,
-        "linked": pl.Boolean,  # the pair stands; at most one does for each word on either side
-        "forward": pl.Boolean,
-        "backward": pl.Boolean,
-        "whole": pl.Boolean,  # neither word is also linked to another content word, as a compound would be
-        "name": pl.Boolean,  # both are used as names
-        "copy": pl.Boolean,  # both are spelled alike
-    }
-)
+PAIRS: Schema = {
+    "sentence": pl.UInt32,
+    "token": pl.UInt32,  # the English unit's first token
+    "target": pl.String,  # its word id
+    "first": pl.UInt32,  # the source word's tokens
+    "last": pl.UInt32,
+    "source": pl.String,  # its word id, with the English word's part of speech
+    "source_pos": pl.String,  # its own, where the file gave one
+    "probability": pl.Float32,
+    "linked": pl.Boolean,  # the pair stands; at most one does for each word on either side
+    "forward": pl.Boolean,
+    "backward": pl.Boolean,
+    "one_to_one": pl.Boolean,  # neither word is also linked to another content word, as a compound would be
+    "name": pl.Boolean,  # both are used as names
+    "copy": pl.Boolean,  # both are spelled alike
+}
+FUNCTION_WORDS = strings("folded") | flags("copula")
 # Letters, with what may stand between them. No number, address or markup matches.
 WORDLIKE = r"^\p{L}[\p{L}\p{M}\u200c\u200d]*(?:[-'·. ]\p{L}[\p{L}\p{M}\u200c\u200d]*)*'?$|^(?:\p{L}\.){2,}$"
 ADDRESS = r"^www\.|\.(?:com|org|net)$"
 
 
-def count_usage(target: pl.DataFrame, source: pl.DataFrame, alignment: pl.DataFrame) -> pl.DataFrame:
+def count_usage(
+    target: pl.DataFrame, source: pl.DataFrame, alignment: pl.DataFrame, copula: str
+) -> pl.DataFrame:
     """How often each source form occurs, and is the mutual choice of a content word, of *be*, or of another."""
     kinds = target.select(
-        "sentence", target="token", content=pl.col("pos").is_not_null(), be=pl.col("word") == "be"
+        "sentence", target="token", content=pl.col("pos").is_not_null(), be=pl.col("word") == copula
     )
     partners = alignment.filter("forward", "backward").join(kinds, on=["sentence", "target"])
     return (
@@ -47,7 +48,7 @@ def count_usage(target: pl.DataFrame, source: pl.DataFrame, alignment: pl.DataFr
             be=(pl.col("content") & pl.col("be")).sum(),
             function=(~pl.col("content")).sum(),
         )
-        .cast(dict.fromkeys(("count", "content", "be", "function"), pl.Int64))
+        .cast(counts("count", "content", "be", "function"))
     )
 
 
@@ -58,7 +59,7 @@ def function_words(usage: pl.DataFrame) -> pl.DataFrame:
     """
     count, content, be, function = map(pl.col, ("count", "content", "be", "function"))
 
-    def empty(content: pl.Expr, function: pl.Expr) -> pl.Expr:
+    def is_function_word(content: pl.Expr, function: pl.Expr) -> pl.Expr:
         frequent = (count >= 20) & (count * 2000 >= count.sum())
         return frequent & (content < 0.2 * count) | (function >= 3) & (function >= 0.3 * count) & (
             content < 0.4 * function
@@ -67,8 +68,8 @@ def function_words(usage: pl.DataFrame) -> pl.DataFrame:
     return (
         usage.group_by("folded")
         .agg(count.sum(), content.sum(), be.sum(), function.sum())
-        .with_columns(copula=~empty(content, function))
-        .filter(empty(content - be, function + be))
+        .with_columns(copula=~is_function_word(content, function))
+        .filter(is_function_word(content - be, function + be))
         .select("folded", "copula")
         .sort("folded")
     )
@@ -91,22 +92,20 @@ def mark_content(source: pl.DataFrame, function_words: pl.DataFrame) -> pl.DataF
 
 
 def content_pairs(
-    target: pl.DataFrame, source: pl.DataFrame, alignment: pl.DataFrame, inventory: Path
+    target: pl.DataFrame, source: pl.DataFrame, alignment: pl.DataFrame, inventory: Inventory
 ) -> pl.DataFrame:
     """PAIRS without `source`, but with the source token's own form and lemma."""
-    wordnet = open_inventory(inventory)
     name = pl.col("upos") == "PROPN"
     units = (
-        target.filter(
-            pl.col("pos").is_not_null(), pl.col("word").str.len_chars() > 1
-        )  # a lone letter is a label
-        .join(entries(wordnet), on=["word", "pos"], how="left")
+        # A lone letter is a label.
+        target.filter(pl.col("pos").is_not_null(), pl.col("word").str.len_chars() > 1)
+        .join(entries(inventory), on=["word", "pos"], how="left")
         .filter(pl.col("count").is_not_null() | ~name & pl.col("word").str.contains(r"^\p{L}[\p{L} '-]*$"))
         .select(
             "sentence",
             at="token",
             token="start",
-            target=pl.format("{}:{}:{}", pl.lit(wordnet.lang), "word", "pos"),
+            target=word_ids(inventory.lang, "word", "pos"),
             english="folded",
             spelled="form",
             inflected=~pl.col("word").str.ends_with(pl.col("folded")) & (pl.col("token") == pl.col("end")),
@@ -146,6 +145,6 @@ def content_pairs(
             .then("lemma")
             .otherwise("word"),
         )
-        .with_columns(whole=pl.col("alone") & (pl.col("fertility") == 1))
+        .with_columns(one_to_one=pl.col("alone") & (pl.col("fertility") == 1))
         .drop("at", "english", "spelled", "lemma")
     )

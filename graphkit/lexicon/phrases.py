@@ -6,7 +6,8 @@ and a phrase stands if most uses of that word for *potato* lie inside it.
 
 import polars as pl
 
-from graphkit.tables import gap_after
+from graphkit.base.ids import pos_of
+from graphkit.base.schemas import gap_after
 
 KEYS = ["target", "lemmas", "anchor", "written", "citation", "plain"]
 SHAPES = [(0, 1), (1, 0), (0, 2), (1, 1), (2, 0)]  # content words taken in before and after
@@ -61,7 +62,7 @@ def _spell(spans: pl.DataFrame, source: pl.DataFrame) -> pl.DataFrame:
 
     head = parts[0]
     # Only the head inflects in *gases de efecto invernadero* and *tuvo lugar*; in *Estados Unidos* both do.
-    headed = pl.col("target").str.ends_with("v") | ~parts[1]["content"]
+    headed = (pos_of("target") == "v") | ~parts[1]["content"]
     lower = pl.lit(head["form"]) == head["folded"]
     return spans.select(
         "sentence",
@@ -102,10 +103,7 @@ def accept_phrases(phrases: pl.DataFrame, forms: pl.DataFrame, usage: pl.DataFra
         )
         .explode("edge")
         .join(common, on="edge")
-        .filter(
-            pl.col("total")
-            < pl.when(pl.col("target").str.ends_with("v")).then(3).otherwise(pl.col("often") / 2)
-        )
+        .filter(pl.col("total") < pl.when(pos_of("target") == "v").then(3).otherwise(pl.col("often") / 2))
     )
     standing = (
         phrases.join(chance, on=["target", "lemmas"], how="anti")
@@ -152,7 +150,7 @@ def apply_phrases(pairs: pl.DataFrame, spans: pl.DataFrame, accepted: pl.DataFra
             widened("high", "last"),
             widened("phrase", "word"),
             widened("spelled", "written"),
-            widened("alone", "whole"),
+            widened("alone", "one_to_one"),
             widened(pl.lit(None, pl.String), "source_pos"),
         )
     )

@@ -1,36 +1,42 @@
-"""The tagger's candidates and a person's decisions, made into the workspace's links."""
-
-from pathlib import Path
+"""The `links` stage: the tagger's candidates, with a person's decisions applied."""
 
 import polars as pl
 
-from graphkit.progress import note
+from graphkit.base.ids import split_word_id
+from graphkit.base.progress import note
+from graphkit.base.schemas import LINK, graph_schemas, strings
+from graphkit.base.stages import Written, stage
+from graphkit.base.storage import Tables
+from graphkit.links.table import LINKS, graph_tables, in_order
 from graphkit.review.decisions import FILE, Decisions, Word
 from graphkit.review.synsets import Synset, Synsets
-from graphkit.senses.examples import LINK, PER_LINK
-from graphkit.senses.links import LINKS, in_order, write_links
-from graphkit.storage import write_table
-from graphkit.tables import GRAPH
-from graphkit.words import split_word_id
+from graphkit.senses.examples import PER_LINK
+
+SCHEMAS = {
+    "links": LINKS,
+    "corrections": strings("source", "corrected"),
+    **graph_schemas("LINKED_TO", "SourceWord", "Synset", "IS_A"),
+}
 
 
-def write_decided(candidates: pl.DataFrame, decisions: Decisions, languages: list[str], folder: Path) -> None:
-    """Fill the `links` stage."""
+@stage("links", SCHEMAS)
+def apply_decisions(out: Tables, candidates: Tables, decisions: Decisions, languages: list[str]) -> Written:
     if decisions.unplaced:
         name = decisions.synsets.inventory.name
         note(
             f"{decisions.unplaced:,} rows of {FILE} name synsets that {name} lacks. They are kept, and not used."
         )
-    links = candidates
+    links, tables = candidates.read("links"), {}
     if decisions.lemmas:
         corrections = _corrections(links, decisions)
         links = _corrected(links, corrections)
         moved = corrections.select("source", "corrected").filter(pl.col("source") != pl.col("corrected"))
-        write_table(moved.unique(maintain_order=True), folder / "corrections.parquet")
+        tables["corrections"] = moved.unique(maintain_order=True)
     if decisions.verdicts:
         links = _reviewed(links, decisions, languages)
-        _write_new_synsets(links, decisions.synsets, folder)
-    write_links(in_order(links) if decisions.lemmas or decisions.verdicts else links, folder)
+        tables |= _new_synsets(links, decisions.synsets)
+    links = in_order(links) if decisions.lemmas or decisions.verdicts else links
+    return tables | {"links": links} | graph_tables(links)
 
 
 def with_verdicts(verdicts: pl.DataFrame, decisions: Decisions) -> pl.DataFrame:
@@ -57,7 +63,7 @@ def _corrections(links: pl.DataFrame, decisions: Decisions) -> pl.DataFrame:
     for source, synset, *word in touched.select(*LINK, "lang", "lemma", "pos").rows():
         right = decisions.corrected(Word(*word), synset)
         rows.append((source, synset, right.id, right.lemma))
-    return pl.DataFrame(rows, dict.fromkeys([*LINK, "corrected", "written"], pl.String), orient="row")
+    return pl.DataFrame(rows, strings(*LINK, "corrected", "written"), orient="row")
 
 
 def _corrected(links: pl.DataFrame, corrections: pl.DataFrame) -> pl.DataFrame:
@@ -78,7 +84,7 @@ def _corrected(links: pl.DataFrame, corrections: pl.DataFrame) -> pl.DataFrame:
     ]
     others = pl.exclude("count", "known", "publish", "via", "examples").first()
     merged = links.filter(touched).group_by(LINK).agg(*pooled, others)
-    return pl.concat(part.select(LINKS.names()) for part in (links.filter(~touched), merged))
+    return pl.concat(part.select(*LINKS) for part in (links.filter(~touched), merged))
 
 
 def _reviewed(links: pl.DataFrame, decisions: Decisions, languages: list[str]) -> pl.DataFrame:
@@ -88,7 +94,7 @@ def _reviewed(links: pl.DataFrame, decisions: Decisions, languages: list[str]) -
         if word.lang in languages
     ]
     names = ["source", *Word._fields, "synset", "review"]
-    decided = pl.DataFrame(rows, dict.fromkeys(names, pl.String), orient="row")
+    decided = pl.DataFrame(rows, strings(*names), orient="row")
     links = (
         links.drop("review")
         .join(decided.select(*LINK, "review"), on=LINK, how="left", maintain_order="left")
@@ -97,7 +103,7 @@ def _reviewed(links: pl.DataFrame, decisions: Decisions, languages: list[str]) -
     own = _own_links(
         decided.join(links, on=LINK, how="anti", maintain_order="left"), links, decisions.synsets
     )
-    return pl.concat([links.select(LINKS.names()), own]).with_columns(
+    return pl.concat([links.select(*LINKS), own]).with_columns(
         pl.col("lemma").first().over("source"),  # a word has one spelling
         publish=pl.when(pl.col("review") == "").then("publish").otherwise(pl.col("review") == "accepted"),
     )
@@ -132,19 +138,17 @@ def _own_links(decided: pl.DataFrame, links: pl.DataFrame, synsets: Synsets) -> 
             subsumer=pl.lit(""),
             evidence=pl.lit([]),
         )
-        .select(LINKS.names())
+        .select(*LINKS)
         .cast(LINKS)
     )
 
 
-def _write_new_synsets(links: pl.DataFrame, synsets: Synsets, folder: Path) -> None:
+def _new_synsets(links: pl.DataFrame, synsets: Synsets) -> Written:
     """A new synset exists while it has a link, or a new synset beneath it."""
     used: dict[str, Synset] = {}
     for name in links["synset"].filter(links["synset"].is_in(list(synsets.new))):
         while name in synsets.new and name not in used:
             used[name] = synsets.new[name]
             name = used[name].hypernym
-    if used:
-        table = pl.DataFrame(sorted(used.values()), Synset._fields, orient="row")
-        write_table(table.select(GRAPH["Synset"].names()), folder / "Synset.parquet")
-        write_table(table.select(pl.col("id").alias("from"), to="hypernym"), folder / "IS_A.parquet")
+    table = pl.DataFrame(sorted(used.values()), Synset._fields, orient="row")
+    return {"Synset": table, "IS_A": table.select(pl.col("id").alias("from"), to="hypernym")} if used else {}

@@ -6,14 +6,15 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import NamedTuple
 
-from graphkit.corpus.decoding import open_text
-from graphkit.corpus.languages import language_tag
-from graphkit.errors import InputError, WorkspaceError
+from graphkit.base.decoding import open_text
+from graphkit.base.ids import POS_NAMES, POS_OF_UPOS, word_id
+from graphkit.base.storage import atomic, check_format
+from graphkit.errors import InputError
+from graphkit.inventory import Inventory
+from graphkit.languages import fold
+from graphkit.languages.tags import language_tag
 from graphkit.review.rows import append_rows, at, read_rows
 from graphkit.review.synsets import Synset, Synsets
-from graphkit.storage import atomic, digest
-from graphkit.words import POS_NAMES, POS_OF_UPOS, fold, word_id
-from graphkit.workspace.state import State
 
 FILE = "decisions.tsv"
 FORMAT = 1
@@ -64,7 +65,7 @@ class Decisions:
     verdicts: list[tuple[Word, str, str]] = field(default_factory=list)  # word, synset and review, in order
     lemmas: dict[tuple[str, str], Word] = field(default_factory=dict)  # by word id, and synset or "" for all
     unplaced: int = 0  # rows on synsets that this inventory lacks
-    lost: set[str] = field(default_factory=set)  # new synsets whose hypernym it lacks
+    lost: set[str] = field(default_factory=set, compare=False)  # new synsets whose hypernym it lacks
 
     def corrected(self, word: Word, synset: str) -> Word:
         """The word that a link belongs to, after any corrections of its lemma."""
@@ -74,9 +75,6 @@ class Decisions:
             word = self.lemmas.get((word.id, synset)) or self.lemmas.get((word.id, "")) or word
         return word
 
-    def digest(self) -> str:
-        return digest(self.verdicts, list(self.lemmas.items()), self.synsets.new)
-
     def reviews(self) -> dict[tuple[str, str], tuple[Word, str]]:
         """The word and the last verdict of each decided link, by its corrected word id and its synset."""
         rows = ((self.corrected(word, synset), synset, review) for word, synset, review in self.verdicts)
@@ -84,8 +82,7 @@ class Decisions:
         return {link: (word, review) for link, (word, review) in last.items() if review}
 
 
-def append(state: State, decisions: Sequence[Decision]) -> None:
-    path = state.root / FILE
+def append(path: Path, decisions: Sequence[Decision]) -> None:
     if not path.exists() or not path.stat().st_size:
         with atomic(path) as scratch:
             title = (
@@ -95,11 +92,11 @@ def append(state: State, decisions: Sequence[Decision]) -> None:
     append_rows(path, [decision._asdict() for decision in decisions])
 
 
-def read_decisions(state: State) -> Decisions:
-    found = Decisions(Synsets(state.inventory))
-    for place, row in _standing(state.root / FILE):
+def read_decisions(path: Path, inventory: Inventory, languages: Sequence[str]) -> Decisions:
+    found = Decisions(Synsets(inventory))
+    for place, row in _standing(path):
         with at(place):
-            take(found, row, state.languages)
+            take(found, row, languages)
     return found
 
 
@@ -133,10 +130,7 @@ def _standing(path: Path) -> Iterator[tuple[str, Decision]]:
         return
     with open_text(path) as text:
         stated = re.search(r"graphkit decisions format (\d+)", text.read(1000), re.IGNORECASE)
-    if stated and int(stated[1]) > FORMAT:
-        raise WorkspaceError(
-            f"{path} has format {stated[1]}, and this graphkit reads {FORMAT}. Upgrade graphkit."
-        )
+    check_format("decisions", path, int(stated[1]) if stated else FORMAT, FORMAT)
     rows: dict[str, Decision] = {}
     places: dict[tuple[str, ...], list[str]] = {}
     for place, cells in read_rows(path):

@@ -1,34 +1,41 @@
 """Make decisions. The terminal, the spreadsheet and the Python API all go through `Review`."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
 
 import polars as pl
 
+from graphkit.base.ids import lang_of, lemma_of, pos_of
+from graphkit.base.storage import digest
 from graphkit.errors import InputError
-from graphkit.export.results import read_links
-from graphkit.review import decisions
+from graphkit.languages import fold
+from graphkit.languages.tags import choose_language
+from graphkit.review import decisions, sheet
 from graphkit.review.decisions import Decision, Word, word_named
+from graphkit.review.results import Results
 from graphkit.review.rows import tidy
 from graphkit.review.synsets import Synset, Synsets
-from graphkit.storage import digest, read_table
-from graphkit.tables import lemma_of
-from graphkit.words import fold
-from graphkit.workspace.state import State
 
 
 class Review:
     """Each decision is on disk when its method returns. A synset is named by its id, its ILI or its name.
 
     `lang` may be left out where the review has one language.
+
+    >>> with workspace.review("fr") as review:
+    ...     review.accept("berge", "bank.n.01", note="a synonym of rive")
+    ...     review.undo()[0].lemma
+    'berge'
     """
 
-    def __init__(self, state: State, lang: str | None = None) -> None:
-        self.state = state
-        self.languages = [state.language(lang)] if lang else state.languages
+    def __init__(self, file: Path, results: Results, lang: str | None = None) -> None:
+        self.file, self.results, self.inventory = file, results, results.inventory
+        self.languages = [choose_language(lang, results.languages)] if lang else results.languages
         self.steps: list[list[Decision]] = []  # what `undo` takes back
         self._pending: list[Decision] | None = None
-        self.decided = decisions.read_decisions(state)
+        self.decided = decisions.read_decisions(file, self.inventory, results.languages)
 
     @property
     def synsets(self) -> Synsets:
@@ -39,12 +46,12 @@ class Review:
 
         A decision is useful where it is likely to change what is published, and the link is frequent.
         """
-        links = read_links(self.state).filter(pl.col("lang").is_in(self.languages))
+        links = self.results.links().filter(pl.col("lang").is_in(self.languages))
         if not word:
             links = links.filter(~pl.col("known"), review="")
         else:
             own = lemma_of("source").is_in([fold(word, lang) for lang in self.languages])
-            links = links.filter(own | pl.col("via").list.contains(fold(word, self.state.inventory.lang)))
+            links = links.filter(own | pl.col("via").list.contains(fold(word, self.inventory.lang)))
             if links.is_empty():
                 raise InputError(f"{word!r} has no links. `graphkit show WORD` finds a form's lemma.")
         mistaken = pl.when("publish").then(1 - pl.col("confidence")).otherwise("confidence")
@@ -55,37 +62,35 @@ class Review:
 
         Those that match no synset come first, and the commonest of them.
         """
-        from graphkit.workspace.inducing import matched_synsets
-
-        if "clusters" not in self.state.stages:
+        if not (induced := self.results.induced):
             raise InputError("No senses have been induced yet. Run `graphkit induce` first.")
-        folder = self.state.stage("clusters")
-        owners = read_table(folder / "HAS_CLUSTER.parquet").select(
-            id="to", word="from", count=pl.lit(0, pl.Int64)
-        )
-        members = read_table(folder / "CONTAINS.parquet").select(id="from", word="to", count="count")
-        matched = matched_synsets(self.state)["from"].implode()
-        english = pl.col("word").str.starts_with(f"{self.state.inventory.lang}:")
-        theirs = pl.col("word").filter(~english).first()
+        owners = induced.clusters.read("HAS_CLUSTER").select(id="to", word="from", count=pl.lit(0, pl.Int64))
+        members = induced.clusters.read("CONTAINS").select(id="from", word="to", count="count")
+        matched = induced.matched()["from"].implode()
+        english = lang_of("word") == self.inventory.lang
         return (
             pl.concat([owners, members])
             .sort("count", "word", descending=[True, False])
             .group_by("id")
             .agg(
-                lang=theirs.str.split(":").list.first(),
-                pos=theirs.str.tail(1),
+                lang=lang_of("word").filter(~english).first(),
+                pos=pos_of("word").filter(~english).first(),
                 lemmas=lemma_of("word").filter(~english),
                 english=lemma_of("word").filter(english),
                 count=pl.col("count").sum(),
             )
             .filter(pl.col("lang").is_in(self.languages))
-            .join(read_table(folder / "Cluster.parquet", ["id", "features"]), on="id")
+            .join(induced.clusters.read("Cluster", ["id", "features"]), on="id")
             .with_columns(matched=pl.col("id").is_in(matched))
             .sort("matched", -pl.col("count"), "id")
-            .unique(
-                ["lang", "pos", "lemmas", "matched"], keep="first", maintain_order=True
-            )  # both sides find some
+            # Both directions find some.
+            .unique(["lang", "pos", "lemmas", "matched"], keep="first", maintain_order=True)
         )
+
+    def standing(self, link: Mapping[str, Any]) -> tuple[Word, str]:
+        """For a row of `links()`: its word and its review, after what has been decided since."""
+        word = self.decided.corrected(Word(link["lang"], link["lemma"], link["pos"]), link["synset"])
+        return word, self.decided.reviews().get((word.id, link["synset"]), (word, ""))[1]
 
     def accept(self, lemma: str, synset: str, *, lang: str = "", note: str = "") -> None:
         """Publish this link. The word and the link may both be new."""
@@ -122,12 +127,22 @@ class Review:
                 self.accept(lemma, name, lang=lang)
         return name
 
+    def write_sheet(self, path: Path | str, links: pl.DataFrame) -> None:
+        """Write some of `links()` to a new spreadsheet: .xlsx, .csv or .tsv."""
+        sheet.write_sheet(self.inventory, links, Path(path))
+
+    def read_sheet(self, path: Path | str) -> None:
+        """Record what is new in an edited spreadsheet. One mistake in it, and nothing is recorded."""
+        with self.together():
+            for row in sheet.read_sheet(Path(path), self.decided, self.word):
+                self._record(row._replace(ili=self.synsets[row.synset].ili, inventory=self.inventory.name))
+
     def undo(self) -> list[Decision]:
         """Take back this review's last step. Returns its decisions."""
         if not self.steps:
             raise InputError("There is nothing to undo.")
-        decisions.append(self.state, [row._replace(decision="undo") for row in self.steps[-1]])
-        self.decided = decisions.read_decisions(self.state)
+        decisions.append(self.file, [row._replace(decision="undo") for row in self.steps[-1]])
+        self.decided = decisions.read_decisions(self.file, self.inventory, self.results.languages)
         return self.steps.pop()
 
     @contextmanager
@@ -140,7 +155,7 @@ class Review:
         try:
             yield
             if self._pending:
-                decisions.append(self.state, self._pending)
+                decisions.append(self.file, self._pending)
                 self.steps.append(self._pending)
                 for row in self._pending:
                     decisions.take(self.decided, row, self.languages)
@@ -162,9 +177,9 @@ class Review:
         return Decision(decision, *word, *self._cells(synset) if synset else ())._replace(**rest)
 
     def _cells(self, synset: Synset) -> tuple[str, str, str]:
-        return synset.id, synset.ili, self.state.inventory.name
+        return synset.id, synset.ili, self.inventory.name
 
     def _language(self, lang: str) -> str:
         if not lang and len(self.languages) > 1:
             raise InputError(f"The language is not named. The workspace has: {', '.join(self.languages)}.")
-        return self.state.language(lang or self.languages[0])
+        return choose_language(lang or self.languages[0], self.results.languages)

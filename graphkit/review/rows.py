@@ -13,9 +13,9 @@ from pathlib import Path
 
 import polars as pl
 
-from graphkit.corpus.decoding import find_encoding, open_text, zip_members
+from graphkit.base.decoding import find_encoding, open_text, zip_members
+from graphkit.base.escaping import FORMULA, for_spreadsheet
 from graphkit.errors import InputError
-from graphkit.export.escaping import FORMULA, for_spreadsheet
 
 NEEDED = ("decision", "lemma", "synset")  # the headings by which the header row is known
 TITLES = 50  # rows that may stand above it

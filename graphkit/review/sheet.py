@@ -1,17 +1,19 @@
 """Review in a spreadsheet: write the links out, and read the edited copy back."""
 
 import re
+from collections.abc import Callable, Iterator
 from datetime import datetime
 from pathlib import Path
 
 import polars as pl
 
+from graphkit.base.escaping import FORMULA, for_spreadsheet
+from graphkit.base.storage import atomic, digest
 from graphkit.errors import InputError
-from graphkit.export.escaping import FORMULA, for_spreadsheet
-from graphkit.review.decisions import REVIEWS, Decisions, Word, decision_named
-from graphkit.review.reviewing import Review
+from graphkit.inventory import Inventory
+from graphkit.review.decisions import REVIEWS, Decision, Decisions, Word, decision_named
 from graphkit.review.rows import at, read_rows
-from graphkit.storage import atomic, digest
+from graphkit.review.synsets import Synset
 
 HERS = ["decision", "new lemma", "new sense", "note"]  # the columns to fill in
 WIDTHS = {"lemma": 18, "pos": 5, "gloss": 40, "via": 16, "decision": 10, "new lemma": 14, "new sense": 14}
@@ -20,8 +22,10 @@ WIDTHS |= {"name": 18, "synset": 13, "ili": 9, "lang": 6, "check": 10}
 OTHER_SENSES = 5
 EXAMPLES = 2
 
+type WordReader = Callable[[str, str, Synset], Word]  # from a lemma, a language and a synset
 
-def write_sheet(review: Review, links: pl.DataFrame, path: Path) -> None:
+
+def write_sheet(inventory: Inventory, links: pl.DataFrame, path: Path) -> None:
     """As .xlsx, .csv or .tsv, by the file's name."""
     kind = path.suffix.lower()
     if kind not in (".xlsx", ".csv", ".tsv"):
@@ -30,7 +34,7 @@ def write_sheet(review: Review, links: pl.DataFrame, path: Path) -> None:
         raise InputError(
             f"{path} exists, and may hold your work. Read it with --read, or choose another name."
         )
-    table = _table(review, links)
+    table = _table(inventory, links)
     with atomic(path) as scratch:
         if kind == ".xlsx":
             _write_workbook(table, scratch)
@@ -46,8 +50,7 @@ def _check(word: Word, synset: str) -> str:
     return "k" + digest(word.id, synset.lower())[:7]
 
 
-def _table(review: Review, links: pl.DataFrame) -> pl.DataFrame:
-    inventory = review.state.inventory
+def _table(inventory: Inventory, links: pl.DataFrame) -> pl.DataFrame:
     synsets = inventory.synsets.select("name", "gloss", synset="id")
     others = (
         links.select("source", "pos", own="synset", lemma=pl.col("via").list.first())
@@ -106,29 +109,26 @@ def _write_workbook(table: pl.DataFrame, path: Path) -> None:
         sheet.freeze_panes(1, 1)
 
 
-def read_sheet(review: Review, path: Path) -> None:
-    """Record what is new in an edited sheet. One mistake in it, and nothing is recorded."""
-    known = review.decided
+def read_sheet(path: Path, known: Decisions, read_word: WordReader) -> Iterator[Decision]:
+    """What is new in an edited sheet."""
     held = {link: verdict for link, (_, verdict) in known.reviews().items()}
     said: dict[tuple[str, str], tuple[str, str]] = {}
-    with review.together():
-        for place, cells in read_rows(path):
-            with at(place):
-                for decision, word, synset in _verdicts(review, known, cells):
-                    link = word.id, synset
-                    if (earlier := said.setdefault(link, (decision, place)))[0] != decision:
-                        raise InputError(
-                            f"this row would {decision} a link that {earlier[1]} would {earlier[0]}."
-                        )
-                    if held.get(link, "") != REVIEWS[decision]:
-                        held[link] = REVIEWS[decision]
-                        getattr(review, decision)(
-                            word.lemma, synset, lang=word.lang, note=cells.get("note", "")
-                        )
+    for place, cells in read_rows(path):
+        with at(place):
+            for row in _decisions(cells, known, read_word):
+                link = Word(row.lang, row.lemma, row.pos).id, row.synset
+                if row.decision == "correct":
+                    yield row
+                elif (earlier := said.setdefault(link, (row.decision, place)))[0] != row.decision:
+                    raise InputError(
+                        f"this row would {row.decision} a link that {earlier[1]} would {earlier[0]}."
+                    )
+                elif held.get(link, "") != REVIEWS[row.decision]:
+                    held[link] = REVIEWS[row.decision]
+                    yield row._replace(note=cells.get("note", ""))
 
 
-def _verdicts(review: Review, known: Decisions, cells: dict[str, str]) -> list[tuple[str, Word, str]]:
-    """A row's decisions, as accept, reject or clear, with word and synset. A new lemma is recorded here."""
+def _decisions(cells: dict[str, str], known: Decisions, read_word: WordReader) -> Iterator[Decision]:
     new_lemma, new_sense, check = (cells.get(name, "") for name in ("new_lemma", "new_sense", "check"))
     decision = decision_named(cells["decision"]) if cells["decision"] else ""
     if decision not in ("", *REVIEWS):
@@ -136,13 +136,11 @@ def _verdicts(review: Review, known: Decisions, cells: dict[str, str]) -> list[t
     if not (decision or new_lemma or new_sense or check):
         if "check" in cells and cells["lemma"] and cells["synset"]:
             raise InputError(f"{cells['lemma']!r} has been added with no decision. Write accept to add it.")
-        return []
+        return
     # The sheet may have been written under another inventory.
-    synset = review.synsets.find(cells["synset"]) or review.synsets.find(
-        cells.get("ili", "") if check else ""
-    )
-    synset = synset or review.synsets[cells["synset"] or new_sense]
-    word = review.word(cells["lemma"], cells.get("lang", ""), synset)
+    synset = known.synsets.find(cells["synset"]) or known.synsets.find(cells.get("ili", "") if check else "")
+    synset = synset or known.synsets[cells["synset"] or new_sense]
+    word = read_word(cells["lemma"], cells.get("lang", ""), synset)
     if check and check.lower() != _check(word, cells["synset"]):
         raise InputError(
             f"{word.lemma!r} and {cells['synset']} are not the link that this row was written with. Put corrections "
@@ -151,8 +149,10 @@ def _verdicts(review: Review, known: Decisions, cells: dict[str, str]) -> list[t
         )
     word = known.corrected(word, synset.id)
     if new_lemma and known.corrected(word._replace(lemma=new_lemma), synset.id) != word:
-        review.correct(word.lemma, new_lemma, synset=synset.id, lang=word.lang)
+        yield Decision("correct", *word, synset.id, new_lemma=new_lemma)
     right = word._replace(lemma=new_lemma or word.lemma)
-    if new_sense and (chosen := review.synsets[new_sense]) != synset:
-        return [("reject", right, synset.id), ("accept", right._replace(pos=chosen.pos), chosen.id)]
-    return [(decision or "accept", right, synset.id)] if decision or new_sense else []
+    if new_sense and (chosen := known.synsets[new_sense]) != synset:
+        yield Decision("reject", *right, synset.id)
+        yield Decision("accept", *right._replace(pos=chosen.pos), chosen.id)
+    elif decision or new_sense:
+        yield Decision(decision or "accept", *right, synset.id)

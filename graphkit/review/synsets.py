@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable
+from dataclasses import dataclass, field
 from functools import cache, cached_property
 from typing import NamedTuple
 
@@ -9,7 +10,7 @@ import polars as pl
 
 from graphkit.errors import InputError
 from graphkit.inventory import Inventory
-from graphkit.words import fold
+from graphkit.languages import fold
 
 
 class Synset(NamedTuple):
@@ -28,10 +29,10 @@ def _rows(inventory: Inventory, column: str) -> dict[str, int]:
     return dict(zip(keys, range(len(keys)), strict=True))
 
 
+@dataclass
 class Synsets:
-    def __init__(self, inventory: Inventory) -> None:
-        self.inventory = inventory
-        self.new: dict[str, Synset] = {}
+    inventory: Inventory
+    new: dict[str, Synset] = field(default_factory=dict)
 
     @cached_property
     def _table(self) -> pl.DataFrame:

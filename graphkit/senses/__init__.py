@@ -1,5 +1,1 @@
-"""Choose senses for the English words, project them onto the translations, and link the source words."""
-
-TARGET_SET_METHODS = ("classim", "pairsim-1", "pairsim-all", "lesk")
-METHODS = ("fused", *TARGET_SET_METHODS, "first-sense", "random")
-VOTES = ("unanimous", "majority")
+"""Choose senses for the English words, and project them onto the translations."""

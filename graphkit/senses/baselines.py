@@ -2,8 +2,9 @@
 
 import polars as pl
 
+from graphkit.base.shards import Shard
 from graphkit.inventory import Inventory
-from graphkit.senses.shards import Shard
+from graphkit.senses.units import read_units
 
 
 def prior() -> pl.Expr:
@@ -27,6 +28,6 @@ def baseline_senses(units: pl.DataFrame, inventory: Inventory, method: str) -> p
     )
 
 
-def choose(method: str, shard: Shard, folder: object) -> pl.DataFrame:
-    chosen = baseline_senses(shard.units(), shard.wordnet, method)
+def choose(inventory: Inventory, method: str, shard: Shard) -> pl.DataFrame:
+    chosen = baseline_senses(read_units(shard), inventory, method)
     return chosen.with_columns(mass="confidence", kept=pl.lit(True), subsumer=pl.lit(None, pl.String))

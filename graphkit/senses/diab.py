@@ -1,16 +1,16 @@
 """Diab's (2000) tagger: each English token takes the tag set chosen in the target set of its translation."""
 
-from pathlib import Path
-
 import polars as pl
 
+from graphkit.base.schemas import TOKEN
+from graphkit.base.shards import Shard
+from graphkit.base.storage import Tables
 from graphkit.graph import Store
 from graphkit.graph.traversals import most_informative_subsumers, target_sets
 from graphkit.inventory import Inventory
 from graphkit.senses import resnik
 from graphkit.senses.lesk import gloss_overlaps
-from graphkit.senses.shards import TOKEN, Shard
-from graphkit.storage import read_table, write_table
+from graphkit.senses.units import read_pairs
 
 RULES = {
     "classim": resnik.classim,
@@ -21,7 +21,7 @@ RULES = {
 LARGEST_SET = 30  # pairs grow with the square of a set, so only its commonest words count
 
 
-def write_tag_sets(store: Store, inventory: Inventory, method: str, min_ic: float, folder: Path) -> None:
+def tag_sets(store: Store, inventory: Inventory, method: str, min_ic: float) -> pl.DataFrame:
     """Translations into one language share their source words, so their target sets are merged already."""
     senses = inventory.senses
     parts = "nvar" if method == "lesk" else "nv"  # only these have a hierarchy
@@ -37,17 +37,17 @@ def write_tag_sets(store: Store, inventory: Inventory, method: str, min_ic: floa
         shared = gloss_overlaps(groups, inventory)
     else:
         shared = most_informative_subsumers(store, groups, min_ic)
-    tag_sets = RULES[method](groups, shared, senses).join(
+    chosen = RULES[method](groups, shared, senses).join(
         senses.select("word", "synset", "rank"), on=["word", "synset"]
     )
-    write_table(tag_sets.rename({"group": "source", "word": "target"}), folder / "tag_sets.parquet")
+    return chosen.rename({"group": "source", "word": "target"})
 
 
-def choose(vote: str | None, shard: Shard, folder: Path) -> pl.DataFrame:
+def choose(drafts: Tables, vote: str | None, shard: Shard) -> pl.DataFrame:
     """Each token's tag set, in WordNet's order, since ties go to the sense that it lists first."""
-    tags = shard.pairs().join(read_table(folder / "drafts" / "tag_sets.parquet"), on=["source", "target"])
+    tags = read_pairs(shard).join(drafts.read("tag_sets"), on=["source", "target"])
     if vote:
-        tags = agreeing(tags, vote, len({side.lang for side in shard.translations}))
+        tags = agreeing(tags, vote, len({side.lang for side in shard.side.translations}))
     tags = tags.sort(*TOKEN, "rank", -pl.col("confidence"), "subsumer", nulls_last=True)
     tags = tags.unique([*TOKEN, "synset"], keep="first", maintain_order=True)
     return tags.with_columns(mass=pl.col("confidence") / pl.len().over(TOKEN), kept=pl.lit(True))

@@ -2,14 +2,12 @@
 
 import polars as pl
 
-from graphkit.parallel import map_shards
-from graphkit.senses.shards import Shard, Translation
-from graphkit.storage import read_table
-from graphkit.tables import gap_after
+from graphkit.base.parallel import map_shards
+from graphkit.base.schemas import LINK, TOKEN, empty, strings
+from graphkit.base.shards import Shard, Side, bitexts
 
-LINK = ["source", "synset"]
 PER_LINK = 3
-EXAMPLE = pl.Struct(dict.fromkeys(["english", "translation", "english_word", "source_word"], pl.String))
+EXAMPLE = pl.Struct(strings("english", "translation", "english_word", "source_word"))
 
 
 def best(places: pl.DataFrame) -> pl.DataFrame:
@@ -20,63 +18,46 @@ def best(places: pl.DataFrame) -> pl.DataFrame:
 
 
 def places(crossed: pl.DataFrame, shard: Shard) -> pl.DataFrame:
-    lengths = read_table(shard.sentences).select(
+    lengths = shard.read("sentences").select(
         "sentence", length=pl.col("text").str.len_chars(), text=pl.col("text").hash()
     )
     cost = (pl.col("length").cast(pl.Int32) - 70).abs() - (200 * pl.col("confidence")).cast(pl.Int32)
+    found = crossed.join(lengths, on="sentence")
     return best(
-        crossed.join(lengths, on="sentence").select(
-            *LINK,
-            "side",
-            "sentence",
-            "token",
-            "end",
-            "first",
-            "last",
-            "text",
-            cost=cost,
-            shard=pl.lit(shard.number),
-        )
+        found.select(*LINK, *TOKEN, "side", "end", "first", "last", "text", cost=cost, shard=shard.number)
     )
 
 
-def fetch(chosen: pl.DataFrame, shards: list[Shard]) -> pl.DataFrame:
+def fetch(chosen: pl.DataFrame, corpora: list[Side]) -> pl.DataFrame:
     """source, synset and a list of `examples`."""
     parts = chosen.with_row_index("order").partition_by("side", "shard", as_dict=True)
     jobs = [
-        (shard, at, parts[side.key, shard.number])
-        for shard in shards
-        for at, side in enumerate(shard.translations)
-        if (side.key, shard.number) in parts
+        (*pair, parts[place])
+        for pair in bitexts(corpora)
+        if (place := (pair[1].side.key, pair[1].number)) in parts
     ]
-    empty = pl.DataFrame(schema={"order": pl.UInt32, **dict.fromkeys(LINK, pl.String), "examples": EXAMPLE})
-    found = pl.concat([empty, *map_shards(_fetch_shard, jobs)])
+    nothing = empty({"order": pl.UInt32, **strings(*LINK), "examples": EXAMPLE})
+    found = pl.concat([nothing, *map_shards(_fetch_shard, jobs)])
     return found.sort("order").group_by(LINK, maintain_order=True).agg("examples")
 
 
-def _fetch_shard(shard: Shard, translation: int, chosen: pl.DataFrame) -> pl.DataFrame:
-    english, english_word = _quote(shard, chosen["sentence"], chosen["token"], chosen["end"])
-    text, word = _quote(shard.translations[translation], chosen["sentence"], chosen["first"], chosen["last"])
+def _fetch_shard(target: Shard, source: Shard, chosen: pl.DataFrame) -> pl.DataFrame:
+    english, english_word = _quote(target, chosen["sentence"], chosen["token"], chosen["end"])
+    text, word = _quote(source, chosen["sentence"], chosen["first"], chosen["last"])
     example = pl.struct(english=english, translation=text, english_word=english_word, source_word=word)
     return chosen.select("order", *LINK, examples=example)
 
 
 def _quote(
-    side: Shard | Translation, numbers: pl.Series, first: pl.Series, last: pl.Series
+    shard: Shard, sentences: pl.Series, first: pl.Series, last: pl.Series
 ) -> tuple[pl.Series, pl.Series]:
-    """These sentences, and the tokens from `first` to `last` as each spells them."""
-    sentences, tokens = read_table(side.sentences), read_table(side.tokens, ["sentence", "form", "misc"])
-    rows = (tokens["sentence"].search_sorted(numbers, "left") + first).to_frame("row")
-    spans = (
-        rows.with_row_index()
-        .with_columns(row=pl.int_ranges("row", pl.col("row") + (last - first + 1)))
-        .explode("row")
-    )
-    words = (
-        spans.hstack(tokens[spans["row"]])
-        .group_by("index", maintain_order=True)
-        .agg(word=pl.col("form") + gap_after())
-    )
-    return sentences["text"].gather(numbers - sentences["sentence"][0]), words["word"].list.join(
-        ""
-    ).str.strip_chars_end()
+    """These sentences, and their text from the token `first` to the token `last`."""
+    tokens = shard.read("tokens", ["sentence", "form", "char_start", "char_end"])
+    rows = tokens["sentence"].search_sorted(sentences, "left")
+    texts = shard.read("sentences")["text"].gather(sentences - shard.sentences.start)
+    start, end = tokens["char_start"][rows + first], tokens["char_end"][rows + last]
+    return texts, pl.select(
+        pl.when(end > start)
+        .then(texts.str.slice(pl.lit(start), pl.lit(end - start)))
+        .otherwise(tokens["form"][rows + first])
+    ).to_series()

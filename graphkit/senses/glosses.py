@@ -5,10 +5,12 @@ from dataclasses import dataclass, replace
 import numpy as np
 import polars as pl
 
+from graphkit.base.arrays import expand
+from graphkit.base.ids import word_ids
 from graphkit.corpus.morphy import readings
 from graphkit.inventory import Inventory
+from graphkit.models.vectors import as_bytes, embed, places, unit, weighted_sums
 from graphkit.senses.baselines import prior
-from graphkit.senses.vectors import as_bytes, embed, expand, places, unit, weighted_sums
 
 SCALE = 300  # a unit vector's parts, as bytes
 SPELLING = 0.6  # the weight of a word's own vector beside that of its senses
@@ -76,7 +78,7 @@ def build_glosses(inventory: Inventory) -> Glosses:
     )
     terms = (
         terms.join(likeliest, on="folded")
-        .select("row", target=pl.format("{}:{}:{}", pl.lit(inventory.lang), "word", "pos"))
+        .select("row", target=word_ids(inventory.lang, "word", "pos"))
         .unique()
         .sort("target", "row")
         .with_columns(

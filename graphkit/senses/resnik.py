@@ -60,9 +60,9 @@ def pairsim_all(groups: pl.DataFrame, shared: pl.DataFrame, senses: pl.DataFrame
 
 def pairsim_1(groups: pl.DataFrame, shared: pl.DataFrame, senses: pl.DataFrame) -> pl.DataFrame:
     """Score each pair, and keep the senses that score 1, if both words have one."""
-    sure = _best_of_each_pair(groups, shared, senses).filter(pl.col("confidence") == 1)
-    partners = sure.select("group", word="other", other="word")
-    return _pool(groups, sure.join(partners, on=[*WORD, "other"], how="semi"))
+    certain = _best_of_each_pair(groups, shared, senses).filter(pl.col("confidence") == 1)
+    partners = certain.select("group", word="other", other="word")
+    return _pool(groups, certain.join(partners, on=[*WORD, "other"], how="semi"))
 
 
 def _best_of_each_pair(groups: pl.DataFrame, shared: pl.DataFrame, senses: pl.DataFrame) -> pl.DataFrame:

@@ -2,22 +2,23 @@
 
 import threading
 from dataclasses import dataclass
-from functools import cache, partial
-from pathlib import Path
+from functools import cache
 
 import numpy as np
 import polars as pl
 
-from graphkit import storage
-from graphkit.inventory import Inventory, open_inventory
-from graphkit.progress import note
-from graphkit.senses import vectors
+from graphkit import models
+from graphkit.base import storage
+from graphkit.base.arrays import load_arrays, save_arrays
+from graphkit.base.ids import lemma_of
+from graphkit.base.progress import note
+from graphkit.base.schemas import counts, strings
+from graphkit.base.stages import Written, stage
+from graphkit.inventory import Inventory
+from graphkit.models import vectors
 from graphkit.senses.glosses import SCALE, Glosses, build_glosses, degrees, spread
-from graphkit.tables import lemma_of
 
-SEMCOR = Path(__file__).parent.parent / "models" / "semcor.npz"  # by scripts/fit_context_model.py
-VERSION = 2
-FEATURES = ["count", "rank", "typical", "examples", "synonyms", "relations", "head", "capital"]
+FEATURES = ["count", "rank", "typical", "examples", "synonyms", "relations", "head"]
 
 _building = threading.Lock()
 
@@ -25,22 +26,20 @@ _building = threading.Lock()
 @dataclass(frozen=True)
 class SenseTables(Glosses):
     features: np.ndarray  # FEATURES, for each of `inventory.senses`
+    capital: np.ndarray  # for each of them, whether it is written with one
     centroids: np.ndarray  # for each synset, of the contexts that SemCor has for it and its neighbours
     network: np.ndarray  # for each synset, the context network's output weights
 
 
 @cache
-def sense_tables(inventory: Path) -> SenseTables:
-    inputs = (VERSION, inventory.name, storage.file_digest(SEMCOR))
+def sense_tables(inventory: Inventory) -> SenseTables:
     with _building:
-        folder = storage.stage(
-            storage.cache_folder(), "senses", inputs, partial(_write, open_inventory(inventory))
-        )
-    arrays = {path.stem: np.asarray(np.load(path, mmap_mode="r")) for path in folder.glob("*.npy")}
-    return SenseTables(storage.read_table(folder / "words.parquet"), **arrays)
+        cached = describe_senses.run(storage.cache_folder(), inventory=inventory)
+    return SenseTables(cached.read("words"), **load_arrays(cached.folder / "arrays"))
 
 
-def _write(inventory: Inventory, folder: Path) -> None:
+@stage("senses", {"words": strings("target") | counts("start", "size")}, [models.SEMCOR])
+def describe_senses(out: storage.Tables, inventory: Inventory) -> Written:
     note(f"Making vectors for {inventory.name} (once)...")
     base = build_glosses(inventory)
     spellings = vectors.unit(vectors.embed(base.words.select(lemma_of("target")).to_series()))
@@ -55,14 +54,13 @@ def _write(inventory: Inventory, folder: Path) -> None:
         synonyms=pl.col("lemmas").list.len().log(),
         relations=np.log1p(degrees(inventory))[base.synset],
         head=pl.col("lemmas").list.first() == pl.col("written"),
-        capital=pl.col("written") != pl.col("lemma"),
     )
     arrays = vars(base) | _from_semcor(inventory, base.glosses / np.float32(SCALE))
     arrays["features"] = features.select(FEATURES).cast(pl.Float32).to_numpy(order="c")
+    arrays["capital"] = (senses["written"] != senses["lemma"]).to_numpy()
     del arrays["words"]
-    storage.write_table(base.words, folder / "words.parquet")
-    for name, array in arrays.items():
-        np.save(folder / f"{name}.npy", array)
+    save_arrays(arrays, out.folder / "arrays")
+    return {"words": base.words}
 
 
 def ili_numbers(inventory: Inventory) -> np.ndarray:
@@ -78,7 +76,7 @@ def hypernym_rows(inventory: Inventory) -> np.ndarray:
 
 
 def _from_semcor(inventory: Inventory, glosses: np.ndarray) -> dict[str, np.ndarray]:
-    model = np.load(SEMCOR)
+    model = np.load(models.SEMCOR)
     ilis = ili_numbers(inventory)
 
     def by_synset(table: str) -> np.ndarray:

@@ -1,66 +1,97 @@
-"""Tag every shard with one method, project the tags onto the translations, and count what crossed."""
+"""The `tags` stage: tag every shard by one method, project the tags, and count what crossed."""
 
 from collections.abc import Callable
-from pathlib import Path
+from functools import partial
 
 import polars as pl
 
-from graphkit.counting import Reducer, Tally
+from graphkit import models
+from graphkit.base.choices import Settings
+from graphkit.base.counting import Reducer, tally
+from graphkit.base.parallel import map_shards
+from graphkit.base.schemas import LINK, TOKEN, Schema, counts, graph_schemas, numbers, strings
+from graphkit.base.shards import Shard, Side
+from graphkit.base.stages import CYPHER, Written, stage
+from graphkit.base.storage import Tables
+from graphkit.graph.store import Store
 from graphkit.inventory import Inventory
-from graphkit.parallel import map_shards
-from graphkit.senses import examples
-from graphkit.senses.shards import TOKEN, Shard
-from graphkit.storage import shard_path, write_table
-from graphkit.tables import schema
+from graphkit.senses import baselines, diab, examples
+from graphkit.senses.projection import project
+from graphkit.senses.units import read_units
 
 # `tags-N`, for each side.
-TAGS = schema(
-    {
-        "sentence": pl.UInt32,
-        "first": pl.UInt32,
-        "last": pl.UInt32,
-        "word": pl.String,  # a word id
-        "synset": pl.String,
-        "confidence": pl.Float64,
-        "others": pl.String,  # the rest of the tag set, with commas between
-        "weights": pl.List(pl.Float32),  # of the whole tag set
-        "subsumer": pl.String,
-        "aligned": pl.UInt32,  # on a translation, the English token that the tag came from
-    }
-)
-KINDS = ["prior", "translations", "context", "pooled", "known"]  # of evidence, where a method reports them
-TRUSTED = 0.5  # the alignment probability that a tag needs to cross
+TAGS: Schema = {
+    **numbers("sentence", "first", "last"),
+    "word": pl.String,  # a word id
+    "synset": pl.String,
+    "confidence": pl.Float64,
+    "others": pl.String,  # the rest of the tag set, with commas between
+    "weights": pl.List(pl.Float32),  # of the whole tag set
+    "subsumer": pl.String,
+    "aligned": pl.UInt32,  # on a translation, the English token that the tag came from
+}
+EVIDENCE = "^sense: .*$"  # a column for what each kind of evidence gave, where a method reports that
+SCHEMAS = {
+    "tags": TAGS,
+    # For each pair of words and each sense. `mass` and the evidence are in thousandths.
+    "counts": strings("source", "target", "corpus", "synset") | counts("count", "mass", EVIDENCE),
+    "subsumers": strings(*LINK, "subsumer") | counts("count"),
+    "examples": {**strings(*LINK), "examples": pl.List(examples.EXAMPLE)},
+    **graph_schemas("ALIGNED_TO"),
+}
+QUERIES = [CYPHER / f"{name}.cypher" for name in ("target_sets", "most_informative_subsumers")]
 
 # A method gives the senses that it considers for a shard's tokens, each token's best first: sentence, token,
-# target, synset, confidence, mass (a probability), kept (in the tag set), subsumer, and any of KINDS.
-type Method = Callable[[Shard, Path], pl.DataFrame]
+# target, synset, confidence, mass (a probability), kept (in the tag set), subsumer, and any EVIDENCE.
+type Method = Callable[[Shard], pl.DataFrame]
 
 
-def tag_shards(shards: list[Shard], method: Method, min_confidence: float, folder: Path) -> None:
-    """Write each side's TAGS, the `examples` of each link, and `counts` for each pair of words and sense."""
-    counts = Tally("source", "target", "corpus", "synset")
-    subsumers = Tally("source", "synset", "subsumer")
-    shown = Reducer(examples.best)
-    jobs = [(shard, method, min_confidence, folder) for shard in shards]
-    for counted, subsumed, places in map_shards(_tag_shard, jobs, "Tagging"):
-        counts.add(counted)
-        subsumers.add(subsumed)
-        shown.add(places)
-    write_table(counts.total(), folder / "counts.parquet")
-    write_table(subsumers.total(), folder / "subsumers.parquet")
-    write_table(examples.fetch(shown.total(), shards), folder / "examples.parquet")
+@stage("tags", SCHEMAS, [models.TAGGER, models.SEMCOR, *QUERIES])
+def tag_corpora(
+    out: Tables,
+    corpora: list[Side],
+    lexicons: list[Tables],
+    inventory: Inventory,
+    settings: Settings,
+    verdicts: pl.DataFrame,
+    graph: Callable[[], Store],
+) -> Written:
+    """`verdicts` says which links are `right`, or not, by a known wordnet and by review."""
+    shards = [shard for corpus in corpora for shard in corpus.shards]
+    method: Method
+    if settings.method == "fused":
+        from graphkit.senses import fused
+
+        fused.survey(
+            tagging := fused.Tagging(inventory, settings.semcor, out.drafts), graph, shards, verdicts
+        )
+        method = partial(fused.choose, tagging)
+    elif settings.method in diab.RULES:
+        out.drafts.write("tag_sets", diab.tag_sets(graph(), inventory, settings.method, settings.min_ic))
+        method = partial(diab.choose, out.drafts, settings.vote)
+    else:
+        method = partial(baselines.choose, inventory, settings.method)
+
+    senses, subsumers = tally("source", "target", "corpus", "synset"), tally(*LINK, "subsumer")
+    shown = Reducer[pl.DataFrame](lambda parts: examples.best(pl.concat(parts)))
+    jobs = [(shard, method, inventory, settings.min_confidence, out) for shard in shards]
+    for tables in map_shards(_tag_shard, jobs, "Tagging"):
+        for total, table in zip((senses, subsumers, shown), tables, strict=True):
+            total.add(table)
+    counted = senses.total()
+    return {
+        "counts": counted,
+        "subsumers": subsumers.total(),
+        "examples": examples.fetch(shown.total(), corpora),
+        "ALIGNED_TO": _with_senses(pl.concat(lexicon.read("ALIGNED_TO") for lexicon in lexicons), counted),
+    }
 
 
 def _tag_shard(
-    shard: Shard, method: Method, min_confidence: float, folder: Path
+    shard: Shard, method: Method, inventory: Inventory, min_confidence: float, out: Tables
 ) -> tuple[pl.DataFrame, pl.DataFrame, pl.DataFrame]:
-    senses = method(shard, folder)
-    senses = senses.with_columns(
-        *(pl.lit(0.0).alias(kind) for kind in KINDS if kind not in senses.columns),
-        best=(
-            (pl.col("sentence") != pl.col("sentence").shift()) | (pl.col("token") != pl.col("token").shift())
-        ).fill_null(True),
-    )
+    moved = (pl.col("sentence") != pl.col("sentence").shift()) | (pl.col("token") != pl.col("token").shift())
+    senses = method(shard).with_columns(best=moved.fill_null(True))
     others = (
         senses.filter(pl.col("kept") | pl.col("best"))
         .group_by(TOKEN)
@@ -71,68 +102,49 @@ def _tag_shard(
         senses.filter("best")
         .select(*TOKEN, "synset", "confidence", "subsumer")
         .join(others, on=TOKEN, how="left")
-        .join(shard.units().select(*TOKEN, "end", "target"), on=TOKEN)
+        .join(read_units(shard).select(*TOKEN, "end", "target"), on=TOKEN)
     )
-    pairs = shard.pairs().filter(pl.col("probability") >= TRUSTED, "whole")
-    crossed = without_stray_names(pairs.join(tags, on=[*TOKEN, "target"]), shard.wordnet)
+    crossed = project(tags, shard, inventory)
 
-    def write(table: pl.DataFrame, key: str) -> None:
-        table = table.filter(pl.col("confidence") >= min_confidence).select(TAGS.names()).cast(TAGS)
-        write_table(table.sort("sentence", "first"), shard_path(folder / key, "tags", shard.number))
+    def write(side: Shard, table: pl.DataFrame) -> None:
+        side.write(
+            out,
+            "tags",
+            table.filter(pl.col("confidence") >= min_confidence).select(*TAGS).sort("sentence", "first"),
+        )
 
-    write(tags.with_columns(first="token", last="end", word="target", aligned=None), shard.key)
+    write(shard, tags.with_columns(first="token", last="end", word="target", aligned=None))
     projected = crossed.with_columns(
         word="source", aligned="token", confidence=pl.col("confidence") * pl.col("probability")
     )
-    for side in shard.translations:
-        write(projected.filter(side=side.key), side.key)
+    for translation in shard.translations:
+        write(translation, projected.filter(side=translation.side.key))
 
-    # Sums are kept in thousandths. Evidence is summed over the tokens that a sense won.
-    sums = {"mass": pl.col("mass"), **{kind: pl.col(kind) * pl.col("best") for kind in KINDS}}
-    counts = (
+    # Evidence is summed over the tokens that a sense won.
+    sums = [
+        (value * 1000).round().cast(pl.Int64) for value in (pl.col("mass"), pl.col(EVIDENCE) * pl.col("best"))
+    ]
+    counted = (
         crossed.select(*TOKEN, "source")
         .join(senses, on=TOKEN)
-        .select(
-            "source",
-            "target",
-            "synset",
-            count="best",
-            **{name: (1000 * value).round() for name, value in sums.items()},
-        )
-        .cast(dict.fromkeys(["count", *sums], pl.Int64))
+        .select("source", "target", "synset", *sums, count=pl.col("best").cast(pl.Int64))
         .group_by("source", "target", "synset")
         .sum()
+        .with_columns(corpus=pl.lit(shard.side.corpus))
     )
-    subsumers = (
-        crossed.drop_nulls("subsumer")
-        .group_by("source", "synset", "subsumer")
-        .agg(count=pl.len().cast(pl.Int64))
-    )
-    return counts.with_columns(corpus=pl.lit(shard.corpus)), subsumers, examples.places(crossed, shard)
+    subsumers = crossed.drop_nulls("subsumer").group_by(*LINK, "subsumer").agg(count=pl.len().cast(pl.Int64))
+    return counted, subsumers, examples.places(crossed, shard)
 
 
-def without_stray_names(tagged: pl.DataFrame, inventory: Inventory) -> pl.DataFrame:
-    """Drop names whose sense is a coincidence: *Bush* is no shrub, *Mike* no microphone, *George* not any one king.
-
-    Places stay, and so do common nouns that only have a capital: *Committee*, *Comité*.
-    """
-    names = tagged.filter("name").select("synset", word="target").unique()
-    people = inventory.relations.filter(type="instance_hypernym").join(
-        names, left_on="from", right_on="synset", how="semi"
-    )
+def _with_senses(edges: pl.DataFrame, counted: pl.DataFrame) -> pl.DataFrame:
+    """The ALIGNED_TO edges, with the senses that their tokens were tagged with."""
     senses = (
-        inventory.senses.join(names, on=["word", "synset"], how="semi")
-        .join(inventory.synsets.select("lexname", synset="id"), on="synset")
-        .select(
-            "synset",
-            target="word",
-            single=~pl.col("lemma").str.contains(" "),
-            proper=pl.col("written") != pl.col("lemma"),
-            someone=(pl.col("lexname") == "noun.person") & pl.col("synset").is_in(people["from"].implode()),
-            rare=pl.col("count") < 2,
-        )
+        counted.filter(pl.col("count") > 0)
+        .sort("count", "synset", descending=[True, False])
+        .group_by(pl.col("source").alias("from"), pl.col("target").alias("to"), "corpus")
+        .agg(senses="synset", sense_counts="count")
     )
-    single, copy = pl.col("single"), pl.col("copy")
-    stray = pl.when("proper").then(pl.col("someone") & single).otherwise(copy | pl.col("rare") & single)
-    joined = tagged.join(senses, on=["target", "synset"], how="left")
-    return joined.filter(~(pl.col("name") & stray)).select(tagged.columns)
+    edges = edges.drop("senses", "sense_counts").join(
+        senses, on=["from", "to", "corpus"], how="left", maintain_order="left"
+    )
+    return edges.with_columns(pl.col("senses", "sense_counts").fill_null([]))

@@ -1,4 +1,4 @@
-"""Add corpora to a state: read, tokenise, align, and build each language's lexicon. Finished stages are reused."""
+"""Put corpora into a state, and take them out."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
@@ -6,16 +6,14 @@ from functools import partial
 from pathlib import Path
 from shutil import copy
 
-from graphkit import storage
+from graphkit.base import storage
+from graphkit.base.progress import note
 from graphkit.corpus.reading import Text, read_corpus, read_text
-from graphkit.corpus.tokens import Analysis, write_tokens
 from graphkit.errors import InputError
 from graphkit.inventory import load_inventory
-from graphkit.parallel import map_shards
-from graphkit.progress import note
-from graphkit.tables import SHARD_SENTENCES
-from graphkit.workspace.aligning import align_language, use_given_alignment
-from graphkit.workspace.state import REVISION, Corpus, Side, State
+from graphkit.workspace import pipeline
+from graphkit.workspace.aligning import use_given_alignment
+from graphkit.workspace.state import State, StoredCorpus, StoredSide
 
 THIN = 1000  # sentence pairs
 
@@ -34,7 +32,7 @@ class Loading:
     replace: bool = False
 
 
-def load(state: State, files: list[Path], options: Loading) -> Corpus:
+def load(state: State, files: list[Path], options: Loading) -> StoredCorpus:
     if options.source_unit not in ("lemma", "form"):
         raise InputError(f"The source unit is 'lemma' or 'form', not {options.source_unit!r}.")
     for path in (*files, *options.alignments):
@@ -47,16 +45,16 @@ def load(state: State, files: list[Path], options: Loading) -> Corpus:
     )
     given = _match_alignments(reading.translations, files, list(options.alignments))
 
-    def side(text: Text) -> Side:
+    def side(text: Text) -> StoredSide:
         return _keep_text(state, text, options.tokenized or bool(given), options.source_unit == "lemma")
 
     sides = [side(text) for text in reading.translations]
     corpus = _merge(
-        state, Corpus(reading.target.name, side(reading.target), sides, options.multiwords), options
+        state, StoredCorpus(reading.target.name, side(reading.target), sides, options.multiwords), options
     )
     if reading.skipped:
         log = scratch / "skipped.tsv"
-        corpus.skipped = storage.stage(
+        corpus.skipped = storage.filled_once(
             state.folder, "skipped", storage.file_digest(log), partial(copy, log)
         ).name
         corpus.reasons = reading.skipped
@@ -64,10 +62,10 @@ def load(state: State, files: list[Path], options: Loading) -> Corpus:
         if text.encoding.lower().replace("_", "-") not in ("utf-8", "utf-8-sig", "ascii", ""):
             note(f"Read {text.path.name} as {text.encoding}. If that is wrong, give --encoding.")
 
-    _tokenise(state)
+    pipeline.split_words(state)
     for one, path in zip(sides, given, strict=False):
         use_given_alignment(state, corpus, one, path)
-    rebuild(state)
+    pipeline.rebuild(state)
     for lang in sorted({one.lang for one in sides}):
         if (pairs := sum(s.sentences - s.empty for _, s in state.translations(lang))) < THIN:
             note(
@@ -80,12 +78,12 @@ def unload(state: State, name: str | None) -> None:
     if name not in (None, *(names := [corpus.name for corpus in state.corpora])):
         raise InputError(f"No corpus is named {name!r}. The workspace holds: {', '.join(names) or 'none'}.")
     state.corpora = [corpus for corpus in state.corpora if name not in (None, corpus.name)]
-    _forget(state, keep=("inventory", "aligner", "known"))
-    rebuild(state)
+    _forget(state, keep=("inventory", "known"))
+    pipeline.rebuild(state)
 
 
-def use_inventory(state: State, path: Path | None) -> None:
-    """Copy the inventory in, so that the workspace is whole by itself and a cluster's workers can read it."""
+def choose_inventory(state: State, path: Path | None) -> None:
+    pipeline.adopt(state)
     if "inventory" in state.stages and not path:
         return
     inventory = load_inventory(path)
@@ -96,63 +94,18 @@ def use_inventory(state: State, path: Path | None) -> None:
             f"{path} is a wordnet of {inventory.lang}, but the workspace's corpora were loaded for "
             f"{state.inventory.lang}. Use another workspace."
         )
-    with storage.atomic(state.folder / inventory.folder.name) as scratch:
-        scratch.mkdir()
-        for table in inventory.folder.iterdir():  # not copytree, which buries a full disk in a list of errors
-            copy(table, scratch)
-    # What names the old inventory's synsets goes; the rest is rebuilt as needed.
-    _forget(state, keep=("aligner",))
-    state.stages["inventory"] = inventory.folder.name
+    _forget(state, keep=())  # what names the old inventory's synsets
+    pipeline.use_inventory(state, inventory)
 
 
 def _forget(state: State, keep: tuple[str, ...]) -> None:
-    state.stages = {role: name for role, name in state.stages.items() if role.partition(":")[0] in keep}
+    state.stages, state.induction = {role: state.stages[role] for role in keep if role in state.stages}, None
 
 
-def rebuild(state: State) -> None:
-    """Bring tokens, alignments and lexicons up to date with the corpora."""
-    from graphkit.lexicon import Shard, build_lexicon
-
-    _tokenise(state)
-    gone = [
-        r
-        for r in state.stages
-        if r.startswith(("aligner:", "lexicon:")) and r.split(":")[1] not in state.languages
-    ]
-    for role in gone:
-        del state.stages[role]
-    for lang in state.languages:
-        align_language(state, lang)
-        sides = state.translations(lang)
-        shards = [
-            Shard(corpus.name, side.key, number, target, source, alignment, side.lemmas)
-            for corpus, side in sides
-            for number, (target, source, alignment) in enumerate(
-                zip(
-                    state.shards(corpus.target, "tokens"),
-                    state.shards(side, "tokens"),
-                    state.shards(side, "alignment"),
-                    strict=True,
-                )
-            )
-        ]
-        inputs = [(c.name, c.target.tokens, side.key, side.tokens, side.alignment) for c, side in sides]
-        state.build(f"lexicon:{lang}", inputs, partial(build_lexicon, shards, lang, state.inventory.folder))
-
-
-def _keep_text(state: State, text: Text, tokenized: bool, lemmas: bool) -> Side:
-    folder = storage.stage(state.folder, "text", text.digest, text.folder.replace)
-    shards = -(-text.sentences // SHARD_SENTENCES)
-    return Side(
-        text.name,
-        text.lang,
-        str(text.path),
-        folder.name,
-        text.sentences,
-        text.empty,
-        shards,
-        tokenized,
-        lemmas,
+def _keep_text(state: State, text: Text, tokenized: bool, lemmas: bool) -> StoredSide:
+    kept = storage.filled_once(state.folder, "text", text.digest, text.folder.replace).name
+    return StoredSide(
+        text.name, text.lang, str(text.path), kept, text.sentences, text.empty, tokenized, lemmas
     )
 
 
@@ -170,7 +123,7 @@ def _match_alignments(texts: list[Text], files: list[Path], alignments: list[Pat
     return [alignments[order.index(n)] for n in range(len(texts))]
 
 
-def _merge(state: State, new: Corpus, options: Loading) -> Corpus:
+def _merge(state: State, new: StoredCorpus, options: Loading) -> StoredCorpus:
     """Put `new` among the corpora, with the translations that its English already has."""
     same_english = [corpus.name for corpus in state.corpora if corpus.target.text == new.target.text]
     stem = new.name
@@ -216,7 +169,7 @@ def _merge(state: State, new: Corpus, options: Loading) -> Corpus:
     return new
 
 
-def _reread(state: State, side: Side, corpus: Corpus) -> Side:
+def _reread(state: State, side: StoredSide, corpus: StoredCorpus) -> StoredSide:
     """The English has changed, so a translation that was not given again must follow from its own file."""
     if Path(side.path).is_file() and not side.given_alignment and side.path != corpus.target.path:
         text = read_text(Path(side.path), state.folder / f"{storage.PARTIAL}reading" / side.key, side.lang)
@@ -226,21 +179,3 @@ def _reread(state: State, side: Side, corpus: Corpus) -> Side:
         f"{corpus.target.path} has changed, and its translation {side.key} (from {side.path}) no longer fits. "
         "Give that file too, or add --replace to drop it."
     )
-
-
-def _tokenise(state: State) -> None:
-    for corpus in state.corpora:
-        for side in corpus.sides:
-            if side is corpus.target:
-                how = Analysis(side.lang, state.inventory.folder, side.tokenized, corpus.multiwords)
-            else:
-                how = Analysis(side.lang, tokenized=side.tokenized, lemmas=side.lemmas)
-
-            def build(folder: Path, side: Side = side, how: Analysis = how) -> None:
-                jobs = [(state.folder / side.text, number, how, folder) for number in range(side.shards)]
-                size = sum(map_shards(write_tokens, jobs, f"Reading the words of {side.key}"))
-                (folder / "size").write_text(str(size))
-
-            inputs = (REVISION, side.text, replace(how, inventory=None), how.inventory and how.inventory.name)
-            folder = storage.stage(state.folder, "tokens", inputs, build)
-            side.tokens, side.size = folder.name, int((folder / "size").read_text())

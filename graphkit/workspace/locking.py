@@ -1,7 +1,6 @@
 """One writer at a time, and what it clears away afterwards."""
 
 import os
-import re
 import socket
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -10,8 +9,9 @@ from pathlib import Path
 
 from filelock import FileLock, Timeout
 
+from graphkit.base.stages import NAME
+from graphkit.base.storage import PARTIAL, remove
 from graphkit.errors import WorkspaceError
-from graphkit.storage import PARTIAL, remove
 from graphkit.workspace.state import State
 
 LOCK, HOLDER = ".lock", ".holder"
@@ -48,7 +48,7 @@ def announced(root: Path) -> Iterator[None]:
 
 
 def stages_on_disk(root: Path) -> set[str]:
-    return {path.name for path in root.glob("stages/*") if re.fullmatch(r"[a-z]+-[0-9a-f]{16}", path.name)}
+    return {path.name for path in root.glob("stages/*") if NAME.fullmatch(path.name)}
 
 
 def sweep(state: State, keep: set[str]) -> None:

@@ -1,14 +1,18 @@
 """A workspace in use: change it all or not at all, and keep its graph equal to its state."""
 
+import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
+from dataclasses import dataclass, field
 from pathlib import Path
 
-from graphkit import parallel, storage
+from graphkit.base import storage
+from graphkit.base.parallel import cluster
 from graphkit.errors import GraphkitError, InputError, WorkspaceError
 from graphkit.graph import Store, open_store
 from graphkit.graph.schema import TABLES
 from graphkit.graph.store import would_drop
+from graphkit.inventory import Inventory, load_inventory
 from graphkit.workspace import locking
 from graphkit.workspace.state import MANIFEST, State, read_state, write_state
 
@@ -16,19 +20,15 @@ EMBEDDED = "embedded"  # in place of a URI, moves the graph back into the worksp
 WAIT = 5  # seconds: long enough for a reader that is checking the graph
 
 
+@dataclass
 class Session:
-    def __init__(
-        self,
-        root: Path,
-        neo4j: str | None,
-        database: str | None,
-        scheduler: str | None,
-        discard_additions: bool,
-    ) -> None:
-        self.root, self.scheduler, self.discard_additions = root, scheduler, discard_additions
-        self._asked = neo4j, database
-        self._stores: dict[tuple[str, str | None, str | None], Store] = {}
-        self._changing: State | None = None
+    root: Path
+    neo4j: str | None  # the store that was asked for
+    database: str | None
+    scheduler: str | None
+    discard_additions: bool
+    _stores: dict[tuple[str, str | None, str | None], Store] = field(default_factory=dict)
+    _changing: State | None = None
 
     def state(self) -> State:
         """The state being changed, or else the last complete one."""
@@ -52,26 +52,35 @@ class Session:
     def sync(self, state: State, interim: bool = False) -> Store:
         store = self.store(state)
         if "inventory" in state.stages:
-            store.sync(
-                state.stage("inventory"),
-                graph_tables(state),
-                discard_additions=self.discard_additions,
-                interim=interim,
-            )
+            folder, tables = state.stage("inventory").folder, graph_tables(state)
+            store.sync(folder, tables, discard_additions=self.discard_additions, interim=interim)
         return store
 
-    def graph(self) -> Store:
-        """The graph, for reading. It is moved, repaired or caught up first, unless a writer is at work."""
+    def settle_graph(self) -> Store:
+        """Make the graph ready to be read: move it if another store was asked for, or else repair it if need be."""
         state = self.loaded()
-        if self._changing:
-            self._claim(state)
-            return self.sync(state, interim=True)
         if self._home(state) != (state.neo4j, state.database):
             with self.changing() as state:
                 return self.store(state)
-        with suppress(locking.Busy, PermissionError), locking.locked(self.root, 0):
+        with suppress(locking.Busy, PermissionError), locking.locked(self.root, 0):  # or a writer is at work
             return self.sync(self.state(), interim=True)
         return self.store(state)
+
+    def interim_graph(self) -> Store:
+        """During a change: the graph, with the words and alignments that the state has so far."""
+        self._claim(state := self.state())
+        return self.sync(state, interim=True)
+
+    @contextmanager
+    def wordnet_graph(self) -> Iterator[tuple[Store, Inventory]]:
+        """A question about WordNet alone needs no corpus. Without one, it gets a graph of WordNet alone."""
+        if self.state().corpora:
+            yield self.settle_graph(), self.state().inventory
+            return
+        inventory = load_inventory()
+        with tempfile.TemporaryDirectory() as scratch, open_store(Path(scratch), "") as store:
+            store.sync(inventory.folder, {})
+            yield store, inventory
 
     @contextmanager
     def changing(self) -> Iterator[State]:
@@ -87,7 +96,7 @@ class Session:
             with (
                 locking.locked(self.root, WAIT),
                 locking.announced(self.root),
-                parallel.cluster(self.scheduler),
+                cluster(self.scheduler),
             ):
                 yield from self._transaction()
         except InputError:
@@ -130,10 +139,9 @@ class Session:
             self.sync(read_state(self.root), interim=True)
 
     def _home(self, state: State) -> tuple[str | None, str | None]:
-        neo4j, database = self._asked
-        if neo4j == EMBEDDED:
+        if self.neo4j == EMBEDDED:
             return None, None
-        return neo4j or state.neo4j, database or state.database
+        return self.neo4j or state.neo4j, self.database or state.database
 
     def _move(self, state: State) -> None:
         """A server keeps what users added there; the embedded file would only hide it."""
@@ -151,10 +159,8 @@ class Session:
 def graph_tables(state: State) -> dict[str, list[Path]]:
     """Each stage gives the graph the files that are named after its tables. The first spelling of a word wins."""
     roles = ("links", *(f"lexicon:{lang}" for lang in state.languages), "clusters", "matches")
-    folders = [state.stage(role) for role in roles if role in state.stages]
-    tables = {
-        name: [p for folder in folders if (p := folder / f"{name}.parquet").exists()] for name in TABLES
-    }
-    if state.tags_are_current:
-        tables["ALIGNED_TO"] = [state.stage("tags") / "ALIGNED_TO.parquet"]
-    return tables
+    stages = [state.stage(role) for role in roles if role in state.stages]
+    tables = {name: [stage.path(name) for stage in stages if name in stage] for name in TABLES}
+    return tables | (
+        {"ALIGNED_TO": [state.stage("tags").path("ALIGNED_TO")]} if state.tags_are_current else {}
+    )

@@ -2,23 +2,23 @@
 
 import json
 import uuid
-from collections.abc import Callable
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
+from typing import Any
 
-from graphkit.errors import InputError, WorkspaceError
+from graphkit.base.choices import Settings
+from graphkit.base.shards import Side
+from graphkit.base.stages import Stage, release
+from graphkit.base.storage import Tables, atomic
+from graphkit.errors import WorkspaceError
 from graphkit.inventory import Inventory, open_inventory
-from graphkit.senses import METHODS, TARGET_SET_METHODS, VOTES
-from graphkit.storage import atomic, shard_path, stage
-from graphkit.words import base_language
+from graphkit.workspace.migrations import FORMAT, migrate
 
-FORMAT = 1
-REVISION = 1  # of the stages' code and models. Raise it when their results change, so that none is reused.
 MANIFEST = "workspace.json"
 
 
 @dataclass
-class Side:
+class StoredSide:
     """One language of a corpus. `text`, `tokens` and `alignment` name stages."""
 
     name: str
@@ -27,7 +27,6 @@ class Side:
     text: str
     sentences: int
     empty: int
-    shards: int
     tokenized: bool = False
     lemmas: bool = True
     tokens: str = ""
@@ -42,38 +41,17 @@ class Side:
 
 
 @dataclass
-class Corpus:
+class StoredCorpus:
     name: str
-    target: Side
-    translations: list[Side]
+    target: StoredSide
+    translations: list[StoredSide]
     multiwords: bool = False
     skipped: str = ""  # the stage that lists what the readers left out
     reasons: dict[str, int] = field(default_factory=dict)  # and how many for each reason
 
     @property
-    def sides(self) -> list[Side]:
+    def sides(self) -> list[StoredSide]:
         return [self.target, *self.translations]
-
-
-@dataclass
-class Settings:
-    """How the corpus was last tagged."""
-
-    method: str = "fused"
-    vote: str | None = None
-    min_confidence: float = 0.0
-    min_ic: float = 0.0
-    semcor: bool = True
-
-    def check(self) -> None:
-        if self.method not in METHODS:
-            raise InputError(f"There is no method {self.method!r}. Choose from: {', '.join(METHODS)}.")
-        if self.vote not in (None, *VOTES):
-            raise InputError(f"The vote is {' or '.join(VOTES)}, not {self.vote!r}.")
-        if self.vote and self.method not in TARGET_SET_METHODS:
-            raise InputError(f"Only {', '.join(TARGET_SET_METHODS)} can vote. Choose one with --method.")
-        if not 0 <= self.min_confidence <= 1:
-            raise InputError(f"--min-confidence lies between 0 and 1, so it cannot be {self.min_confidence}.")
 
 
 @dataclass
@@ -82,10 +60,13 @@ class State:
     id: str = field(default_factory=lambda: uuid.uuid4().hex)
     neo4j: str | None = None
     database: str | None = None
-    corpora: list[Corpus] = field(default_factory=list)
+    corpora: list[StoredCorpus] = field(default_factory=list)
     settings: Settings = field(default_factory=Settings)
-    # Stages by role: inventory, aligner:LANG, lexicon:LANG, known:LANG, tags, candidates, links, clusters...
+    # Stages by role: inventory, aligner:LANG, lexicon:LANG, known, tags, candidates, links, clusters, matches
     stages: dict[str, str] = field(default_factory=dict)
+    release: str = ""  # of the graphkit that made the stages
+    trained: dict[str, list[str]] = field(default_factory=dict)  # the texts that each aligner learned from
+    induction: dict[str, Any] | None = None  # the options of `induce`, while there are induced senses
     tagged: list[str] = field(default_factory=list)  # the lexicons that the tags were made from
     outputs: list[str] = field(default_factory=list)  # the files that `export` has written in out/
     exported: str = ""  # the links stage that they were last written from
@@ -97,7 +78,7 @@ class State:
 
     @property
     def inventory(self) -> Inventory:
-        return open_inventory(self.stage("inventory"))
+        return open_inventory(self.stage("inventory").folder)
 
     @property
     def languages(self) -> list[str]:
@@ -111,52 +92,52 @@ class State:
     def tags_are_current(self) -> bool:
         return "tags" in self.stages and self.tagged == self.lexicons
 
-    def stage(self, role: str) -> Path:
-        return self.folder / self.stages[role]
+    @property
+    def outdated(self) -> bool:
+        """Whether another release of graphkit made its results."""
+        return bool(self.corpora) and self.release != release()
 
-    def build(self, role: str, inputs: object, fill: Callable[[Path], object]) -> Path:
-        """Give `role` the stage for these inputs, which `fill` writes unless it is there already."""
-        folder = stage(self.folder, role.partition(":")[0], (REVISION, role, inputs), fill)
-        self.stages[role] = folder.name
-        return folder
+    def stage(self, role: str) -> Tables:
+        return Tables(self.folder / self.stages[role])
 
-    def translations(self, lang: str | None = None) -> list[tuple[Corpus, Side]]:
+    def optional(self, role: str) -> Tables | None:
+        return self.stage(role) if role in self.stages else None
+
+    def build(self, role: str, stage: Stage, /, **inputs: object) -> None:
+        self.stages[role] = stage.run(self.folder, **inputs).folder.name
+
+    def translations(self, lang: str | None = None) -> list[tuple[StoredCorpus, StoredSide]]:
         return [(c, side) for c in self.corpora for side in c.translations if lang in (None, side.lang)]
 
-    def language(self, name: str | None) -> str:
-        """The translation's language that the user means."""
-        from graphkit.corpus.languages import language_tag
+    def view(self, corpus: StoredCorpus, *tables: str, sides: list[StoredSide] | None = None) -> Side:
+        """A corpus as algorithms see it: with only these sharded tables, and only these of its translations."""
 
-        wanted = name and language_tag(name)
-        close = [lang for lang in self.languages if wanted in (None, lang, base_language(lang))]
-        if wanted in close or len(close) == 1:
-            return wanted if wanted in close else close[0]
-        cause = f"Nothing is loaded in {name}" if name and not close else "There are several languages"
-        raise InputError(f"{cause}. Choose one with --lang: {', '.join(self.languages)}.")
+        def view(side: StoredSide, translations: tuple[Side, ...] = ()) -> Side:
+            found = {table: place for table in tables if (place := self._place(side, table))}
+            return Side(
+                corpus.name,
+                side.name,
+                side.lang,
+                side.sentences,
+                found,
+                translations,
+                side.empty,
+                side.lemmas,
+            )
 
-    def sides(self, corpus: str | None, lang: str | None) -> list[tuple[Corpus, Side]]:
-        """The sides that the user means. A translation may be named in place of its corpus."""
-        from graphkit.corpus.languages import language_tag
+        return view(corpus.target, tuple(map(view, corpus.translations if sides is None else sides)))
 
-        if not lang or language_tag(lang) != self.inventory.lang:
-            lang = self.language(lang)
-        sides = [(c, side) for c in self.corpora for side in c.sides if side.lang == language_tag(lang)]
-        if found := [(c, s) for c, s in sides if corpus in (None, s.name)] or [
-            (c, s) for c, s in sides if c.name == corpus
-        ]:
-            return found
-        raise InputError(
-            f"No corpus in {lang} is named {corpus!r}. There are: {', '.join(s.name for _, s in sides)}."
-        )
+    def views(self, *tables: str, lang: str | None = None) -> list[Side]:
+        """Every corpus; or with `lang`, once for each translation into that language."""
+        if lang:
+            return [self.view(corpus, *tables, sides=[side]) for corpus, side in self.translations(lang)]
+        return [self.view(corpus, *tables) for corpus in self.corpora]
 
-    def shards(self, side: Side, table: str) -> list[Path]:
-        """A side's files of one table: sentences, notes, tokens, alignment, pairs or tags."""
-        own = {"sentences": side.text, "notes": side.text, "tokens": side.tokens, "alignment": side.alignment}
-        if table in own:
-            folder = self.folder / own[table]
-        else:
-            folder = self.stage(f"lexicon:{side.lang}" if table == "pairs" else "tags") / side.key
-        return [shard_path(folder, table, number) for number in range(side.shards)]
+    def _place(self, side: StoredSide, table: str) -> Tables | None:
+        if role := {"pairs": f"lexicon:{side.lang}", "tags": "tags"}.get(table):
+            return self.stage(role) / side.key if role in self.stages else None
+        name = {"tokens": side.tokens, "alignment": side.alignment}.get(table, side.text)
+        return Tables(self.folder / name) if name else None
 
     def stages_in_use(self) -> set[str]:
         sides = [side for corpus in self.corpora for side in corpus.sides]
@@ -170,19 +151,17 @@ def read_state(root: Path) -> State:
     if not path.exists():
         return State(root)
     try:
-        saved = json.loads(path.read_text("utf-8"))
-        if (version := saved.pop("format")) > FORMAT:
-            raise WorkspaceError(
-                f"{root} has workspace format {version}, and this graphkit reads up to format {FORMAT}. "
-                "Upgrade graphkit."
+        saved = migrate(root, json.loads(path.read_text("utf-8")))
+        for corpus in saved["corpora"]:
+            corpus.update(
+                target=StoredSide(**corpus["target"]),
+                translations=[StoredSide(**s) for s in corpus["translations"]],
             )
-        corpora = [
-            Corpus(
-                **c | {"target": Side(**c["target"]), "translations": [Side(**s) for s in c["translations"]]}
-            )
-            for c in saved["corpora"]
-        ]
-        return State(root, **saved | {"corpora": corpora, "settings": Settings(**saved["settings"])})
+        saved.update(
+            corpora=[StoredCorpus(**corpus) for corpus in saved["corpora"]],
+            settings=Settings(**saved["settings"]),
+        )
+        return State(root, **saved)
     except (ValueError, KeyError, TypeError, AttributeError) as error:
         raise WorkspaceError(
             f"{path} is damaged, or is not graphkit's ({error}). Move it away and load the corpora again, "

@@ -2,7 +2,6 @@
 
 from typing import Any
 
-from graphkit.storage import read_table
 from graphkit.workspace.state import State
 
 
@@ -20,9 +19,7 @@ def status(state: State) -> dict[str, Any]:
     ]
     links = []
     if "links" in state.stages:
-        table = read_table(
-            state.stage("links") / "links.parquet", ["lang", "source", "publish", "known", "review"]
-        )
+        table = state.stage("links").read("links", ["lang", "source", "publish", "known", "review"])
         for (lang,), rows in table.group_by("lang", maintain_order=True):
             counts = {
                 "publish": rows["publish"].sum(),
@@ -35,13 +32,18 @@ def status(state: State) -> dict[str, Any]:
     elif not state.tags_are_current:
         step = "graphkit tag"
     else:
-        step = "graphkit review" if state.exported == state.stages["links"] else "graphkit export"
+        step = (
+            "graphkit review"
+            if state.exported == state.stages["links"] and not state.outdated
+            else "graphkit export"
+        )
     return {
         "workspace": str(state.root),
         "store": state.neo4j or "embedded",
         "inventory": state.inventory.name if "inventory" in state.stages else None,
         "method": state.settings.method if state.tags_are_current else None,
         "induced": "clusters" in state.stages,
+        "outdated": state.outdated,
         "sides": sides,
         "links": links,
         "skipped": {corpus.name: corpus.reasons for corpus in state.corpora if corpus.reasons},

@@ -2,8 +2,8 @@
 
 import polars as pl
 
-from graphkit import tables
-from graphkit.corpus import limits
+from graphkit.base import limits
+from graphkit.base.schemas import GIVEN, NOTES, gap_after
 from graphkit.corpus.formats.shards import TOO_LONG, ShardWriter, cleaned
 from graphkit.corpus.formats.source import Source
 
@@ -42,16 +42,10 @@ def _write_sentences(source: Source, writer: ShardWriter, lines: list[str], numb
     table = table.drop_nulls("sentence")
     _check(source, table)
 
-    form = pl.col("form").filter("word")
-    gap = (
-        pl.when(pl.col("misc").filter("word").str.contains("SpaceAfter=No"))
-        .then(pl.lit(""))
-        .otherwise(pl.lit(" "))
-    )
     sentences = table.group_by("sentence", maintain_order=True).agg(
         pl.col("number").first(),
         stated=pl.col("stated").drop_nulls().first(),
-        rebuilt=(form + gap).str.join(""),
+        rebuilt=(pl.col("form") + gap_after()).filter("word").str.join(""),
     )
     sentences = sentences.with_columns(text=cleaned(sentences["stated"].fill_null(sentences["rebuilt"])))
     long = pl.max_horizontal(pl.col("text", "rebuilt").str.len_chars()) > limits.SENTENCE
@@ -67,8 +61,8 @@ def _write_sentences(source: Source, writer: ShardWriter, lines: list[str], numb
     writer.add(
         writer.seen,
         sentences.select(pl.when(blank).then(pl.lit("")).otherwise("text")).to_series(),
-        given=given.select(tables.GIVEN.names()),
-        notes=notes.select(tables.NOTES.names()),
+        given=given.select(*GIVEN),
+        notes=notes.select(*NOTES),
     )
 
 

@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterator
 from itertools import islice
 
-from graphkit.corpus import limits
+from graphkit.base import limits
 from graphkit.corpus.formats.detect import has_suffix
 from graphkit.corpus.formats.source import HEAD, Row, Source
 from graphkit.corpus.formats.table import SAMPLE, Cells, named_header, table_rows

@@ -5,11 +5,12 @@ import re
 from collections.abc import Iterator
 from itertools import islice
 
-from graphkit.corpus import limits
-from graphkit.corpus.decoding import BLOCK
+from graphkit.base import limits
+from graphkit.base.decoding import BLOCK
 from graphkit.corpus.formats.source import Row, Source
 from graphkit.corpus.formats.table import SAMPLE, column_languages
-from graphkit.corpus.languages import heading_language, is_common
+from graphkit.corpus.naming import heading_language
+from graphkit.languages.tags import is_common
 
 # What may stand between objects: an array's punctuation, comments and Markdown fences.
 BETWEEN = re.compile(r"(?:[\s,\[\]\ufeff]++|(?:#|//|```).*+)*+")

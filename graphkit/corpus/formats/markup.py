@@ -7,7 +7,7 @@ from html.entities import html5
 from xml.etree.ElementTree import Element, TreeBuilder
 from xml.parsers import expat
 
-from graphkit.corpus import limits
+from graphkit.base import limits
 from graphkit.corpus.formats.source import Source
 
 # XML forbids control characters, raw or by number, but tools copy them from documents all the same.

@@ -1,91 +1,81 @@
-"""gettext catalogues, an entry at a time. polib would hold the whole file."""
+"""gettext catalogues, parsed by polib."""
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass, field
 
-from graphkit.corpus import limits
+import polib
+
+from graphkit.base import limits
 from graphkit.corpus.formats.markup import without_html
 from graphkit.corpus.formats.source import Row, Source
-from graphkit.corpus.languages import declared_language, settle
+from graphkit.corpus.naming import settle
+from graphkit.languages.tags import declared_language
 
-STRING = re.compile(r'(msgctxt|msgid|msgid_plural|msgstr(?:\[\d+\])?)?\s*"((?:[^"\\]++|\\.)*+)"')
-ESCAPE = re.compile(r"\\(.)")
-
-
-@dataclass
-class Entry:
-    line: int = 0
-    fuzzy: bool = False
-    parts: dict[str, list[str]] = field(default_factory=dict)
-
-    def __getitem__(self, keyword: str) -> str:
-        text = "".join(self.parts.get(keyword, ()))
-        return ESCAPE.sub(lambda escape: "\n" if escape[1] in "abfnrtv" else escape[1], text)
+BROKEN = 'this breaks the form msgid "..." msgstr "...". Check it and its quotes.'
+WHOLE_LINE = re.compile(
+    r'(#.*|(msg\w+(\[\d+\])? *)?"([^"\\]|\\.)*+")?'
+)  # polib would drop the last letter instead
+UNSPACED = re.compile(r'^(#,|#~(?= *(msg|"))|#|msg\w+(?="))')  # polib wants a space after each of these
+PART = 1 << 18  # characters that polib is given at a time, since it holds all that it reads
 
 
 def rows(source: Source) -> Iterator[Row]:
-    header, langs = "", None
-    for entry in _entries(source):
-        place = f"line {entry.line}"
-        if not entry["msgid"]:
-            header = header or entry["msgstr"]
-            continue
-        pairs = [(entry["msgid"], entry["msgstr"] or entry["msgstr[0]"])]
-        if "msgid_plural" in entry.parts:
-            pairs.append((entry["msgid_plural"], entry["msgstr[1]"]))
-        if entry["msgstr[2]"]:
-            source.skip(place, "plural forms after the second")
-        if entry.fuzzy:
-            source.skip(place, "a translation marked fuzzy")
-        for original, translation in pairs:
-            if entry.fuzzy or not translation:
-                yield place, [(langs[0] if langs else _original(source, header), without_html(original))]
+    header: dict[str, str] = {}
+    langs = None
+    for before, catalogue in _parts(source):
+        header = header or {name.lower(): value for name, value in catalogue.metadata.items()}
+        original = declared_language(header.get("x-source-language", "")) or source.target
+        for entry in catalogue:
+            place, forms = f"line {before + max(entry.linenum, 1)}", entry.msgstr_plural
+            if entry.obsolete or not entry.msgid:
+                if entry.obsolete:
+                    source.skip(place, "an obsolete entry")
                 continue
-            langs = langs or _languages(source, header)
-            yield place, [(langs[0], without_html(original)), (langs[1], without_html(translation))]
+            pairs = [(entry.msgid, entry.msgstr or forms.get(0))]
+            if entry.msgid_plural:
+                pairs.append((entry.msgid_plural, forms.get(1)))
+            if forms.get(2):
+                source.skip(place, "plural forms after the second")
+            if entry.fuzzy:
+                source.skip(place, "a translation marked fuzzy")
+            for text, translation in pairs:
+                if entry.fuzzy or not translation:
+                    yield place, [(langs[0] if langs else original, without_html(text))]
+                else:
+                    langs = langs or _languages(source, original, header.get("language", ""))
+                    yield place, [(langs[0], without_html(text)), (langs[1], without_html(translation))]
 
 
-def _field(header: str, name: str) -> str | None:
-    found = re.search(rf"^{name}:(.*)", header, re.MULTILINE | re.IGNORECASE)
-    return declared_language(found[1].strip()) if found else None
-
-
-def _original(source: Source, header: str) -> str:
-    return _field(header, "X-Source-Language") or source.target
-
-
-def _languages(source: Source, header: str) -> list[str]:
+def _languages(source: Source, original: str, declared: str) -> list[str]:
     folders = (source.path.absolute() / (source.member or "")).parts
     locale = declared_language(folders[-3]) if folders[-2] == "LC_MESSAGES" else None
-    found = [_original(source, header), _field(header, "Language") or source.lang or locale]
+    found = [original, declared_language(declared) or source.lang or locale]
     return settle(found, source.langs, [f"the {side} text of {source}" for side in ("msgid", "msgstr")])
 
 
-def _entries(source: Source) -> Iterator[Entry]:
-    entry, keyword, size = Entry(), "", 0
+def _parts(source: Source) -> Iterator[tuple[int, polib.POFile]]:
+    """Runs of whole entries, each with the number of lines before it."""
+    lines: list[str] = []
+    before, start, size, held, keyword = 0, 1, 0, 0, ""
     for number, line in enumerate(source.lines(), 1):
-        if not (line := line.lstrip("\ufeff").strip()):
-            continue
+        line = " ".join(line.lstrip("\ufeff").splitlines()).strip()
+        if not WHOLE_LINE.fullmatch(line):
+            raise source.error(number, BROKEN)
         if keyword.startswith("msgstr") and line.startswith(("#", "msgctxt", "msgid")):
-            yield entry
-            entry, keyword, size = Entry(), "", 0
-        if line.startswith("#,") and "fuzzy" in line:
-            entry.fuzzy = True
-        elif re.match(r"#~\s*msgid\s", line):
-            source.skip(f"line {number}", "an obsolete entry")
-            entry.fuzzy = False  # the flag was this entry's
-        elif not line.startswith("#"):
-            string = STRING.fullmatch(line)
-            if not string or not (string[1] or keyword) or string[1] in entry.parts:
-                raise source.error(
-                    number, 'this breaks the form msgid "..." msgstr "...". Check it and its quotes.'
-                )
-            keyword, size = string[1] or keyword, size + len(line)
-            entry.line = entry.line or number
-            entry.parts.setdefault(keyword, []).append(string[2])
-            limits.check_line(source, entry.line, size)
-    if keyword.startswith("msgstr"):
-        yield entry
-    elif keyword:
-        raise source.error(entry.line, "the file ends before this entry's msgstr. Fetch the file again.")
+            start, held, size, keyword = number, held + size, 0, ""
+            if held > PART:
+                yield before, _parse(source, before, lines)
+                before, held, lines = number - 1, 0, []
+        keyword, size = line if line.startswith("msg") else keyword, size + len(line)
+        limits.check_line(source, start, size)
+        lines.append(UNSPACED.sub(r"\g<0> ", line))
+    if keyword and not keyword.startswith("msgstr"):
+        raise source.error(start, "the file ends before this entry's msgstr. Fetch the file again.")
+    yield before, _parse(source, before, lines)
+
+
+def _parse(source: Source, before: int, lines: list[str]) -> polib.POFile:
+    try:
+        return polib.pofile("\n".join([*lines, "# end"]), encoding="utf-8")
+    except OSError as error:
+        raise source.error(before + int(re.findall(r"\d+", str(error))[-1]), BROKEN) from error

@@ -5,12 +5,12 @@ from pathlib import Path
 
 import polars as pl
 
-from graphkit import tables
-from graphkit.corpus import limits
+from graphkit.base import limits
+from graphkit.base.shards import SHARD_SENTENCES
 from graphkit.corpus.formats.shards import TOO_LONG, ShardWriter, clean_sentences
 from graphkit.corpus.formats.source import Row, Source
 from graphkit.errors import InputError
-from graphkit.words import base_language
+from graphkit.languages import base_language
 
 
 class Columns:
@@ -72,7 +72,7 @@ def _batches(rows: Iterable[Row]) -> Iterator[list[Row]]:
         batch.append(row)
         for _, text in row[1]:
             size += len(text)
-        if len(batch) == tables.SHARD_SENTENCES or size > limits.LINE:
+        if len(batch) == SHARD_SENTENCES or size > limits.LINE:
             yield batch
             batch, size = [], 0
     if batch:

@@ -8,9 +8,10 @@ from pathlib import Path
 
 import polars as pl
 
-from graphkit import tables
-from graphkit.corpus import limits
-from graphkit.storage import shard_path, write_table
+from graphkit.base import limits
+from graphkit.base.schemas import GIVEN, NOTES, SENTENCES, empty
+from graphkit.base.shards import SHARD_SENTENCES, Side
+from graphkit.base.storage import Tables
 
 # A terminal's colour codes, soft hyphens, byte-order marks, direction marks and the like.
 # Not the joiners, which Persian spelling needs.
@@ -32,6 +33,11 @@ class Text:
     conllu: bool
     encoding: str
     digest: str  # of the cleaned content, however it was saved
+
+    @property
+    def side(self) -> Side:
+        tables = dict.fromkeys(("sentences", "given", "notes"), Tables(self.folder))
+        return Side(self.name, self.name, self.lang, self.sentences, tables)
 
 
 def cleaned(texts: pl.Series, tabs: bool = False) -> pl.Series:
@@ -63,10 +69,10 @@ class ShardWriter:
     """
 
     def __init__(self, folder: Path, conllu: bool = False) -> None:
-        schemas = {"sentences": tables.SENTENCES}
+        schemas = {"sentences": SENTENCES}
         if conllu:
-            schemas |= {"given": tables.GIVEN, "notes": tables.NOTES}
-        self.waiting = {table: schema.to_frame() for table, schema in schemas.items()}
+            schemas |= {"given": GIVEN, "notes": NOTES}
+        self.waiting = {table: empty(schema) for table, schema in schemas.items()}
         self.folder, self.conllu = folder, conllu
         self.hash = hashlib.sha256()
         self.shards = 0
@@ -82,34 +88,34 @@ class ShardWriter:
         self.seen = first + len(texts)
         self.filled += len(filled)
         self.end = filled["sentence"][-1] + 1 if len(filled) else self.end
-        while (self.shards + 1) * tables.SHARD_SENTENCES <= self.end:
+        while (self.shards + 1) * SHARD_SENTENCES <= self.end:
             self._write(self.end)
 
     def lengths(self) -> pl.Series:
         """The length of every sentence so far."""
         parts = [
-            pl.scan_parquet(shard_path(self.folder, "sentences", n), glob=False) for n in range(self.shards)
+            pl.scan_parquet(Tables(self.folder).path("sentences", n), glob=False) for n in range(self.shards)
         ]
         rows = pl.concat([*parts, self.waiting["sentences"].lazy()])
         known = rows.select("sentence", pl.col("text").str.len_chars()).collect(engine="streaming")
         return pl.zeros(self.seen, pl.UInt32, eager=True).scatter(known["sentence"], known["text"])
 
     def finish(self, total: int, name: str, lang: str, path: Path, encoding: str) -> Text:
-        while self.shards * tables.SHARD_SENTENCES < total:
+        while self.shards * SHARD_SENTENCES < total:
             self._write(total)
-        empty, digest = total - self.filled, self.hash.hexdigest()
-        return Text(name, lang, path.absolute(), self.folder, total, empty, self.conllu, encoding, digest)
+        blank, digest = total - self.filled, self.hash.hexdigest()
+        return Text(name, lang, path.absolute(), self.folder, total, blank, self.conllu, encoding, digest)
 
     def _write(self, total: int) -> None:
-        first = self.shards * tables.SHARD_SENTENCES
-        end = min(first + tables.SHARD_SENTENCES, total)
+        first = self.shards * SHARD_SENTENCES
+        end = min(first + SHARD_SENTENCES, total)
         for table, rows in self.waiting.items():
             count = rows["sentence"].search_sorted(end)
             shard, self.waiting[table] = rows[:count], rows[count:]
             if table == "sentences" and count < end - first:
                 numbers = pl.select(sentence=pl.int_range(first, end, dtype=pl.UInt32))
                 shard = numbers.join(shard, "sentence", "left", maintain_order="left").fill_null("")
-            write_table(shard.rechunk(), shard_path(self.folder, table, self.shards))
+            Tables(self.folder).write(table, shard.rechunk(), self.shards)
             content = io.BytesIO()
             shard.write_csv(content, separator="\t", quote_style="never")
             self.hash.update(content.getbuffer())

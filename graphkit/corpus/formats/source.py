@@ -11,8 +11,8 @@ from itertools import chain
 from pathlib import Path
 from typing import TextIO
 
-from graphkit.corpus import decoding
-from graphkit.corpus.languages import split_name
+from graphkit.base import decoding
+from graphkit.corpus.naming import split_name
 from graphkit.errors import InputError
 
 HEAD = 1 << 18

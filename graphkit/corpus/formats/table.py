@@ -4,19 +4,12 @@ import re
 from collections.abc import Iterator, Sequence
 from itertools import chain, islice
 
-from graphkit.corpus import limits
+from graphkit.base import limits
 from graphkit.corpus.formats.source import Row, Source
-from graphkit.corpus.languages import (
-    HEADING_WORDS,
-    IGNORE,
-    heading_language,
-    is_common,
-    language_tag,
-    pair_in_name,
-    settle,
-)
+from graphkit.corpus.naming import HEADING_WORDS, IGNORE, heading_language, pair_in_name, settle
 from graphkit.errors import InputError
-from graphkit.words import base_language
+from graphkit.languages import base_language
+from graphkit.languages.tags import is_common, language_tag
 
 # A row as the file has it: its place and its cells.
 type Cells = tuple[str, list[str]]

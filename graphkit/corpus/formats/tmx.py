@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from graphkit.corpus.formats.markup import inline_text, units
 from graphkit.corpus.formats.source import Row, Source
-from graphkit.corpus.languages import declared_language
+from graphkit.languages.tags import declared_language
 
 
 def rows(source: Source) -> Iterator[Row]:

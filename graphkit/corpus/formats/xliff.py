@@ -6,7 +6,8 @@ from xml.etree.ElementTree import Element
 
 from graphkit.corpus.formats.markup import inline_text, units
 from graphkit.corpus.formats.source import Row, Source
-from graphkit.corpus.languages import declared_language, settle
+from graphkit.corpus.naming import settle
+from graphkit.languages.tags import declared_language
 
 INHERITED = ("source-language", "target-language", "srcLang", "trgLang", "translate")
 UNTRANSLATED = ("new", "needs-translation")  # states in which a target may be a mere copy of its source

@@ -13,7 +13,7 @@ from typing import Any
 import openpyxl
 from openpyxl.utils.escape import unescape
 
-from graphkit.corpus.decoding import open_bytes, zip_members
+from graphkit.base.decoding import open_bytes, zip_members
 from graphkit.corpus.formats.markup import units
 from graphkit.corpus.formats.source import Row, Source
 from graphkit.corpus.formats.table import Cells, has_text, named_header, table_rows, take_sample

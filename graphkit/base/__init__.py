@@ -1,0 +1,1 @@
+"""What every layer stands on: storage, schemas, shards, stages, parallel work and progress."""

@@ -1,0 +1,122 @@
+"""Files that are whole or absent, and folders of tables."""
+
+import ctypes
+import hashlib
+import json
+import os
+import platform
+import shutil
+import uuid
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import platformdirs
+
+from graphkit.errors import WorkspaceError
+
+if TYPE_CHECKING:
+    import polars as pl
+
+    from graphkit.base.schemas import Schema
+
+PARTIAL = ".partial-"
+
+
+def check_format(what: str, where: object, found: int, newest: int) -> None:
+    if found > newest:
+        raise WorkspaceError(
+            f"{where} has {what} format {found}, and this graphkit reads up to format {newest}. Upgrade graphkit."
+        )
+
+
+def cache_folder() -> Path:
+    """Where the things that all workspaces share are kept."""
+    return Path(os.environ.get("GRAPHKIT_CACHE") or platformdirs.user_cache_dir("graphkit")).absolute()
+
+
+def digest(*values: object) -> str:
+    return hashlib.sha256(json.dumps(values, default=str, sort_keys=True).encode()).hexdigest()[:16]
+
+
+def file_digest(path: Path) -> str:
+    with path.open("rb") as file:
+        return hashlib.file_digest(file, "sha256").hexdigest()
+
+
+@contextmanager
+def atomic(path: Path) -> Iterator[Path]:
+    """Give a scratch path to write, a file or a folder, that becomes `path` if the block ends well."""
+    path.parent.mkdir(parents=True, exist_ok=True)
+    scratch = path.with_name(f"{PARTIAL}{uuid.uuid4().hex[:12]}")
+    try:
+        yield scratch
+        # Another process may have finished the same stage in the shared cache.
+        if not (path.is_dir() and scratch.is_dir()):
+            scratch.replace(path)
+    finally:
+        remove(scratch)
+
+
+def remove(path: Path) -> None:
+    if path.is_dir():
+        shutil.rmtree(path, ignore_errors=True)
+    else:
+        path.unlink(missing_ok=True)
+
+
+def filled_once(parent: Path, kind: str, key: object, fill: Callable[[Path], object]) -> Path:
+    """The folder named after `key`, which `fill` writes now only if it is not there yet.
+
+    It appears by one rename and never changes. So an interruption leaves nothing half-written.
+    """
+    folder = parent / f"{kind}-{digest(key)}"
+    if not folder.is_dir():
+        with atomic(folder) as scratch:
+            scratch.mkdir()
+            fill(scratch)
+        _return_memory()
+    return folder
+
+
+def _return_memory() -> None:
+    """glibc keeps what each thread has freed, so without this every stage would add to the peak of the next."""
+    if platform.libc_ver()[0] == "glibc":
+        ctypes.CDLL(None).malloc_trim(0)
+
+
+@dataclass(frozen=True)
+class Tables:
+    """Named tables in a folder. With `schemas`, only those can be written, and they get just their columns."""
+
+    folder: Path
+    schemas: Mapping[str, Schema] | None = None
+
+    def __truediv__(self, part: str) -> Tables:
+        return replace(self, folder=self.folder / part)
+
+    def __contains__(self, name: str) -> bool:
+        return self.path(name).exists()
+
+    def path(self, name: str, shard: int | None = None) -> Path:
+        return self.folder / (f"{name}.parquet" if shard is None else f"{name}-{shard:05d}.parquet")
+
+    def read(self, name: str, columns: list[str] | None = None, shard: int | None = None) -> pl.DataFrame:
+        import polars as pl
+
+        return pl.read_parquet(self.path(name, shard), columns=columns, glob=False)  # `[` may be in the path
+
+    def write(self, name: str, table: pl.DataFrame, shard: int | None = None) -> None:
+        import polars as pl
+
+        if self.schemas is not None:
+            table = table.select(pl.col(column).cast(kind) for column, kind in self.schemas[name].items())
+        with atomic(self.path(name, shard)) as scratch:
+            table.write_parquet(scratch, compression="lz4", statistics=False)
+
+    @property
+    def drafts(self) -> Tables:
+        """For what one pass of a stage leaves for the next. It is removed when the stage is done."""
+        return Tables(self.folder / "drafts")

@@ -1,0 +1,52 @@
+"""Which files each format has, and what writes them."""
+
+from collections.abc import Callable, Iterator, Sequence
+from functools import partial
+from pathlib import Path
+from shutil import copyfile
+
+import polars as pl
+
+from graphkit.base.shards import Side
+from graphkit.export import clusters, conllu, lmf, network, omw, report, senseval, tokens, tsv
+from graphkit.review.results import Results
+
+# By the ends of the files' names. Each writer takes the results, a side or a language, and a path.
+FOR_EACH_SIDE: dict[str, dict[str, Callable[[Results, Side, Path], object]]] = {
+    "conllu": {"conllu": conllu.write_conllu},
+    "senseval": {"data.xml": senseval.write_data, "key.txt": senseval.write_keys},
+    "jsonl": {"jsonl": tokens.write_jsonl},
+    "parquet": {"parquet": tokens.write_parquet},
+}
+# These also take the language's links.
+FOR_EACH_LANGUAGE: dict[str, tuple[str, Callable[[Results, str, pl.DataFrame, Path], object]]] = {
+    "tsv": ("links.tsv", lambda _, __, links, path: tsv.write_links_tsv(links, path)),
+    "clusters": (
+        "clusters.tsv",
+        lambda results, lang, _, path: clusters.write_clusters_tsv(results, lang, path),
+    ),
+    "lmf": ("wn.xml", lmf.write_lmf),
+    "tab": ("tab", omw.write_tab),
+    "jsonl": ("links.jsonl", lambda _, __, links, path: links.write_ndjson(path)),
+    "parquet": ("links.parquet", lambda _, __, links, path: links.rechunk().write_parquet(path)),
+    "graphml": ("graphml", lambda results, _, links, path: network.write_graphml(results, links, path)),
+}
+
+
+def files(results: Results, formats: Sequence[str]) -> Iterator[tuple[str, Callable[[Path], object]]]:
+    """The name of each file of these formats, and a function that writes it."""
+    links = results.links()
+    for kind in formats:
+        for ending, write_side in FOR_EACH_SIDE.get(kind, {}).items():
+            for side in (side for corpus in results.corpora for side in (corpus, *corpus.translations)):
+                yield f"{side.key}.{ending}", partial(write_side, results, side)
+        if kind in FOR_EACH_LANGUAGE and (kind != "clusters" or results.induced):
+            ending, write = FOR_EACH_LANGUAGE[kind]
+            for lang in results.languages:
+                yield f"{lang}.{ending}", partial(write, results, lang, links.filter(lang=lang))
+        if kind == "html":
+            yield "report.html", partial(report.write_report, results, links)
+        if kind == "skipped":
+            yield from (
+                (f"{name}.skipped.tsv", partial(copyfile, log)) for name, log in results.skipped.items()
+            )

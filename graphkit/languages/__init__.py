@@ -1,0 +1,77 @@
+"""What is particular to a language: its profile, which is a table in `profiles.toml`."""
+
+import tomllib
+import unicodedata
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import cache
+from pathlib import Path
+
+
+@dataclass(frozen=True)
+class Profile:
+    """The defaults are the general profile."""
+
+    # Word breaks.
+    abbreviations: Sequence[str] = (
+        "Mrs",
+        "Mr",
+        "Ms",
+        "Dr",
+        "Prof",
+        "Jr",
+        "St",
+        "etc",
+        "vs",
+    )  # keep their stop
+    clitics: Sequence[str] = ()  # patterns whose groups split off. Each splits what the one before left last
+    whole: Sequence[str] = ()  # words that they leave alone
+    fused: Sequence[str] = ()  # words that they split although there is no apostrophe or hyphen
+    # Spelling.
+    folds: Mapping[str, str] = field(default_factory=dict)  # replacements, made before lower-casing
+    # Lemmas, as a translation.
+    lemmatiser: str = ""  # simplemma's code, if it is not the language's own
+    # Lemmas and parts of speech, as the wordnet's language.
+    endings: Mapping[str, Sequence[str]] = field(default_factory=dict)  # by part of speech: "ies:y"
+    uninflected: str = "^$"  # a pattern for forms that only look as if they had an ending
+    irregular: Sequence[Sequence[str]] = ()  # form, part of speech and lemma, beyond the wordnet's own
+    copula: str = ""
+    pos_tagger: str = ""  # a file in `models`
+    literal_phrases: str = ""  # a file there that lists multiword entries which are mostly chance neighbours
+    literal_pattern: str = "^$"  # for such entries that have no count
+
+
+def base_language(lang: str) -> str:
+    """`pt` for `pt-BR`."""
+    return lang.partition("-")[0]
+
+
+@cache
+def profile(lang: str) -> Profile:
+    """The profile of a language. One that has none gets the general profile.
+
+    >>> profile("az").folds, profile("yo") == Profile()
+    ({'I': 'ı'}, True)
+    """
+    tables = tomllib.loads(Path(__file__).with_name("profiles.toml").read_text("utf-8"))
+    own = tables.get(lang) or tables.get(base_language(lang), {})
+    return Profile(**tables.get(own.pop("like", ""), {}) | own)
+
+
+def fold(word: str, lang: str) -> str:
+    """The one spelling under which a word is stored and looked up.
+
+    It has lower case, composed accents, straight apostrophes and single spaces. This is not `casefold`: a user
+    who types *Straße* or *λόγος* in Cypher should find them spelled so.
+
+    >>> fold("Pomme_de_Terre", "fr"), fold("IRMAK", "tr")
+    ('pomme de terre', 'ırmak')
+    """
+    folds = profile(lang).folds
+    if not folds and word.isascii() and word.isalpha():  # most words, quickly
+        return word.lower()
+    word = unicodedata.normalize("NFC", word).replace("İ", "i").replace("’", "'")
+    for old, new in folds.items():
+        word = word.replace(old, new)
+    parts = word.lower().replace("_", " ").split() or [word]
+    return " ".join(part[:-1] + "ς" if len(part) > 1 and part.endswith("σ") else part for part in parts)

@@ -1,0 +1,79 @@
+"""Language tags, from what users type and what files declare."""
+
+import re
+from collections.abc import Sequence
+from functools import cache, lru_cache
+
+import langcodes
+
+from graphkit.errors import InputError
+from graphkit.languages import base_language
+
+
+@lru_cache(4096)
+def coded_language(code: str) -> str | None:
+    code = code.strip().replace("@latin", "-Latn").replace("@cyrillic", "-Cyrl")
+    if not re.fullmatch(r"[a-zA-Z]{2,3}([-_][a-zA-Z0-9]{1,8}){0,5}", code) or not langcodes.tag_is_valid(
+        code
+    ):
+        return None
+    tag = langcodes.standardize_tag(code, macro=True)
+    if base_language(tag) in ("und", "mul", "zxx"):
+        return None
+    # langcodes would rename Tagalog as Filipino.
+    return tag if code.lower().startswith("fil") else re.sub(r"^fil\b", "tl", tag)
+
+
+@cache
+def _english_names() -> dict[str, str]:
+    from langcodes.registry_parser import parse_registry
+
+    languages = [entry for entry in parse_registry() if entry["Type"] == "language"]
+    languages.sort(key=lambda entry: -len(entry["Subtag"]))  # so that the shortest code wins
+    names = {
+        name.split(" (")[0].lower(): entry["Subtag"] for entry in languages for name in entry["Description"]
+    }
+    return names | {"greek": "el", "farsi": "fa", "mandarin": "zh"}
+
+
+def named_language(name: str) -> str | None:
+    return coded_language(name) or (
+        coded_language(_english_names().get(name.strip().lower(), "")) if len(name) > 3 else None
+    )
+
+
+def language_tag(name: str) -> str:
+    """The shortest BCP 47 tag: `es` for `spa` or `Spanish`, `pt-BR` for `pt_br`."""
+    if tag := named_language(name):
+        return tag
+    raise InputError(f"{name!r} is no language code. Give an ISO 639 code, such as es, swa or pt-BR.")
+
+
+@lru_cache(4096)
+def declared_language(name: str) -> str | None:
+    """The language that a file declares. Translation tools add a region unasked, so `fr-FR` is `fr`."""
+    tag = named_language(name) or coded_language(re.split(r"[-_.@]", name)[0])
+    if not tag or "-" not in tag:
+        return tag
+    base = base_language(tag)
+    usual = f"{base}-{langcodes.Language.get(base).maximize().territory}"
+    return base if tag == usual and base != "pt" else tag  # plain `pt` is not understood as Brazilian
+
+
+def is_common(tag: str | None) -> bool:
+    """Whether the language has a code of two letters, which an ordinary word seldom matches by chance."""
+    return tag is not None and len(base_language(tag)) == 2
+
+
+def choose_language(name: str | None, among: Sequence[str]) -> str:
+    """The one of a workspace's languages that the user means.
+
+    >>> choose_language("Portuguese", ["es", "pt-BR"])
+    'pt-BR'
+    """
+    wanted = name and language_tag(name)
+    close = [lang for lang in among if wanted in (None, lang, base_language(lang))]
+    if wanted in close or len(close) == 1:
+        return wanted if wanted in close else close[0]
+    cause = f"Nothing is loaded in {name}" if name and not close else "There are several languages"
+    raise InputError(f"{cause}. Choose one with --lang: {', '.join(among)}.")

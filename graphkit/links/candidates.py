@@ -1,0 +1,68 @@
+"""The `candidates` stage: a link for each source word and each sense that one of its tokens was tagged with."""
+
+import polars as pl
+
+from graphkit import models
+from graphkit.base.choices import Settings
+from graphkit.base.counting import commonest
+from graphkit.base.ids import lemma_of
+from graphkit.base.schemas import LINK
+from graphkit.base.stages import Written, stage
+from graphkit.base.storage import Tables
+from graphkit.inventory import Inventory
+from graphkit.links import model
+from graphkit.links.table import LINKS, in_order
+from graphkit.senses.examples import PER_LINK
+from graphkit.senses.tagging import EVIDENCE
+
+LONG_SHOT = 0.15  # a link less confident than this keeps one example
+
+
+@stage("candidates", {"links": LINKS}, [models.LINKS])
+def find_links(
+    out: Tables,
+    tags: Tables,
+    lexicons: list[Tables],
+    known: pl.DataFrame,
+    inventory: Inventory,
+    settings: Settings,
+) -> Written:
+    counted = tags.read("counts")
+    aligned, words = (
+        pl.concat(lexicon.read(name) for lexicon in lexicons) for name in ("aligned", "SourceWord")
+    )
+    via = (
+        counted.filter(pl.col("count") > 0)
+        .group_by(*LINK, "target")
+        .agg(pl.col("count", EVIDENCE).sum())
+        .sort("count", "target", descending=[True, False])
+        .group_by(LINK)
+        .agg(pl.col(EVIDENCE).sum() / pl.col("count").sum() / 1000, via=lemma_of("target"))
+    )
+    scored = via.join(model.score(model.features(counted, aligned, inventory), known), on=LINK)
+    evidence = map(_signed, scored.select(EVIDENCE, "^link: .*$").columns)
+    links = (
+        scored.filter(pl.col("confidence") >= settings.min_confidence)
+        .join(words.select("lang", "pos", source="id", lemma="written"), on="source")
+        .join(inventory.synsets.select("ili", "gloss", synset="id"), on="synset")
+        .join(commonest(tags.read("subsumers"), LINK, "subsumer"), on=LINK, how="left")
+        .join(tags.read("examples"), on=LINK)
+        .with_columns(
+            pl.col("subsumer").fill_null(""),
+            # Most links are long shots, and their examples would be half of the graph.
+            pl.col("examples").list.head(
+                pl.when(pl.col("confidence") < LONG_SHOT).then(1).otherwise(PER_LINK)
+            ),
+            method=pl.lit(settings.method),
+            review=pl.lit(""),
+            evidence=pl.concat_list(evidence).list.drop_nulls(),
+        )
+    )
+    return {"links": in_order(links)}
+
+
+def _signed(column: str) -> pl.Expr:
+    """`sense: context +1.2`, or null where the column rounds to nothing."""
+    value = pl.col(column).cast(pl.Float64).round(1)
+    sign = pl.when(value > 0).then(pl.lit(f"{column} +")).when(value < 0).then(pl.lit(f"{column} "))
+    return sign + value.cast(pl.String)

@@ -1,0 +1,29 @@
+"""The table of links, and what the graph holds of it."""
+
+import polars as pl
+
+from graphkit.base.ids import word_nodes
+from graphkit.base.schemas import EDGE, GRAPH, LINK, Schema, strings
+from graphkit.senses.examples import EXAMPLE
+
+# Sorted by language, then the most confident first. `source` is a word id, and `lemma` is as it is written: *Haus*.
+LINKS: Schema = {
+    **strings("lang", "source", "lemma", "pos", "synset", "ili", "gloss"),
+    **{name: kind for name, kind in GRAPH["LINKED_TO"].items() if name not in EDGE},
+    "examples": pl.List(EXAMPLE),
+}
+
+
+def in_order(links: pl.DataFrame) -> pl.DataFrame:
+    return links.select(*LINKS).cast(LINKS).sort("lang", -pl.col("confidence"), -pl.col("count"), *LINK)
+
+
+def graph_tables(links: pl.DataFrame) -> dict[str, pl.DataFrame]:
+    pair = pl.format("{} ||| {}", pl.element().struct["english"], pl.element().struct["translation"])
+    written = links.select(id="source", written="lemma").unique("id", keep="first")
+    return {
+        "LINKED_TO": links.rename({"source": "from", "synset": "to"}).with_columns(
+            pl.col("examples").list.eval(pair)
+        ),
+        "SourceWord": word_nodes(links["source"]).join(written, on="id", maintain_order="left"),
+    }

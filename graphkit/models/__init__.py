@@ -1,0 +1,13 @@
+"""The models that `scripts/` fits, and the pretrained vectors."""
+
+from pathlib import Path
+
+FOLDER = Path(__file__).parent
+POS_TAGGER, LITERAL_PHRASES = (
+    FOLDER / "pos_tagger.parquet",
+    FOLDER / "literal_phrases.txt",
+)  # by fit_pos_tagger.py
+SEMCOR = FOLDER / "semcor.npz"  # by fit_context_model.py
+TAGGER = FOLDER / "tagger.json"  # by fit_tagger.py
+LINKS = FOLDER / "links.json"  # by fit_links.py
+INDUCTION = FOLDER / "induction.json"  # by fit_induction.py

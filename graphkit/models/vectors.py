@@ -1,0 +1,98 @@
+"""Static word vectors, from WordLlama's subword vectors, and sums over them."""
+
+import tarfile
+import threading
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+import numba
+import numpy as np
+import polars as pl
+
+from graphkit.base import storage
+from graphkit.base.download import Archive, fetched
+
+# The package itself would need a compiler, and only two of its data files are used.
+ARCHIVE = Archive(
+    "the word vectors (18 MB)",
+    "wordllama",
+    "0.4.0.post1",
+    "133664bc6fd0c73c8a4350b075419329708ee1f17a21ee4bd3ee47b3b0a83bb5",
+)
+TOKENIZER, WEIGHTS = "l2_supercat_tokenizer_config.json", "l2_supercat_256.safetensors"
+
+_loading = threading.Lock()
+
+
+def vector_files() -> Path:
+    """The cached folder that holds TOKENIZER and WEIGHTS, fetched on first use."""
+
+    def unpack(folder: Path) -> None:
+        with fetched(ARCHIVE) as path, tarfile.open(path) as archive:
+            for member in archive:
+                if (name := Path(member.name).name) in (TOKENIZER, WEIGHTS):
+                    archive.extract(member.replace(name=name), folder)
+
+    return storage.filled_once(storage.cache_folder(), "vectors", ARCHIVE.sha256, unpack)
+
+
+@cache
+def _subwords() -> tuple[Any, np.ndarray]:
+    from safetensors.numpy import load_file
+    from tokenizers import Tokenizer
+
+    folder = vector_files()
+    tokenizer = Tokenizer.from_file(str(folder / TOKENIZER)).compile()
+    return tokenizer, load_file(folder / WEIGHTS)["embedding.weight"].astype(np.float32)
+
+
+def embed(texts: pl.Series) -> np.ndarray:
+    """The sum of each text's subword vectors. Function words have short ones, and so count for little."""
+    with _loading:
+        tokenizer, table = _subwords()
+    pieces = [encoding.ids for encoding in tokenizer.encode_batch(texts.to_list(), add_special_tokens=False)]
+    rows = np.repeat(np.arange(len(pieces)), [len(ids) for ids in pieces]) if pieces else np.zeros(0, int)
+    columns = np.fromiter((piece for ids in pieces for piece in ids), np.int64, len(rows))
+    return weighted_sums(rows, columns, np.ones(len(rows), np.float32), table, len(pieces))
+
+
+def unit(vectors: np.ndarray) -> np.ndarray:
+    return vectors / (np.sqrt(np.einsum("ij,ij->i", vectors, vectors))[:, None] + 1e-6)
+
+
+def places(values: pl.Series, among: pl.Series) -> np.ndarray:
+    """Where each value stands in `among`, which holds it once."""
+    found = values.to_frame("value").join(
+        among.to_frame("value").with_row_index(), on="value", maintain_order="left"
+    )
+    return found["index"].to_numpy().astype(np.int64)
+
+
+def as_bytes(values: np.ndarray, scale: float) -> np.ndarray:
+    return np.rint(values * scale).clip(-127, 127).astype(np.int8)
+
+
+@numba.njit(cache=True, nogil=True)
+def weighted_sums(
+    rows: np.ndarray, columns: np.ndarray, weights: np.ndarray, table: np.ndarray, size: int
+) -> np.ndarray:
+    """A sparse matrix times `table`."""
+    sums = np.zeros((size, table.shape[1]), np.float32)
+    for k in range(len(rows)):
+        total, weight, vector = sums[rows[k]], weights[k], table[columns[k]]
+        for d in range(len(total)):
+            total[d] += weight * vector[d]
+    return sums
+
+
+@numba.njit(cache=True, nogil=True, fastmath=True)
+def dots(left: np.ndarray, rows: np.ndarray, right: np.ndarray, columns: np.ndarray) -> np.ndarray:
+    """`left[row] . right[column]` for each row and column in turn."""
+    products = np.empty(len(rows), np.float32)
+    for k in range(len(rows)):
+        one, two, total = left[rows[k]], right[columns[k]], np.float32(0)
+        for d in range(len(one)):
+            total += one[d] * np.float32(two[d])
+        products[k] = total
+    return products

@@ -1,0 +1,34 @@
+"""What every tagger reads of an English shard."""
+
+import polars as pl
+
+from graphkit.base.ids import word_ids
+from graphkit.base.schemas import TOKEN
+from graphkit.base.shards import Shard
+
+
+def read_units(shard: Shard) -> pl.DataFrame:
+    """The content words: sentence, token, end, target, their `row` among the tokens, and their case."""
+    tokens = shard.read("tokens", [*TOKEN, "start", "end", "word", "pos", "form", "upos"]).with_row_index(
+        "row"
+    )
+    capital = pl.col("form").str.contains(r"^\p{Lu}")
+    cased = 0 < tokens.select(capital.mean().fill_null(0)).item() < 0.7  # not all in one case
+    return tokens.filter(pl.col("pos").is_not_null(), token=pl.col("start")).select(
+        *TOKEN,
+        "end",
+        "row",
+        target=word_ids(shard.side.lang, "word", "pos"),
+        capital=cased & capital & ((pl.col("token") > 0) | (pl.col("upos") == "PROPN")),
+        lower=cased & ~capital,
+    )
+
+
+def read_pairs(shard: Shard) -> pl.DataFrame:
+    """The standing PAIRS of all its translations, with their `side` and `lang`."""
+    return pl.concat(
+        other.read("pairs")
+        .filter("linked")
+        .with_columns(side=pl.lit(other.side.key), lang=pl.lit(other.side.lang))
+        for other in shard.translations
+    )

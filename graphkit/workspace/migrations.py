@@ -1,0 +1,35 @@
+"""How a workspace that an earlier release wrote becomes one of today's format.
+
+To change the format, add a function here, and keep a sample of each release in `tests/released/`. Derived stages
+need no migration, since new code makes them again. The text, given alignments, the inventory, `known` and `links`
+do: they cannot be made again, or are read before that. So would a new format of the graph or of the decisions.
+"""
+
+import json
+from pathlib import Path
+from typing import Any
+
+from graphkit.base.storage import check_format
+
+type Manifest = dict[str, Any]
+
+
+def from_format_1(root: Path, saved: Manifest) -> None:
+    """Format 1 kept the options of `induce` inside their stage, and counted each side's shards."""
+    if clusters := saved["stages"].get("clusters"):
+        saved["induction"] = json.loads((root / "stages" / clusters / "summary.json").read_bytes())["options"]
+    for corpus in saved["corpora"]:
+        for side in (corpus["target"], *corpus["translations"]):
+            del side["shards"]
+
+
+MIGRATIONS = [from_format_1]
+FORMAT = len(MIGRATIONS) + 1
+
+
+def migrate(root: Path, saved: Manifest) -> Manifest:
+    """The manifest in today's format. Nothing is written until a command changes the workspace."""
+    check_format("workspace", root, found := saved.pop("format"), FORMAT)
+    for migration in MIGRATIONS[found - 1 :]:
+        migration(root, saved)
+    return saved

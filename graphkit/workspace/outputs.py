@@ -1,0 +1,66 @@
+"""A workspace's results: as the upper algorithms read them, and as files in `out/`."""
+
+from collections.abc import Callable, Sequence
+from contextlib import ExitStack
+from pathlib import Path
+
+from graphkit.base.storage import atomic
+from graphkit.corpus.tokens import Analysis
+from graphkit.errors import InputError, WorkspaceError
+from graphkit.induction.senses import Induced
+from graphkit.languages.tags import choose_language
+from graphkit.review.results import Results
+from graphkit.workspace.state import State
+
+
+def results_of(state: State) -> Results:
+    return Results(
+        state.inventory,
+        state.settings.method,
+        state.languages,
+        state.views("sentences", "notes", "tokens", "pairs", "tags"),
+        [state.stage(f"lexicon:{lang}") for lang in state.languages],
+        state.optional("links"),
+        induced_in(state) if "clusters" in state.stages else None,
+        state.about,
+        {
+            corpus.name: state.folder / corpus.skipped / "skipped.tsv"
+            for corpus in state.corpora
+            if corpus.skipped
+        },
+    )
+
+
+def induced_in(state: State) -> Induced:
+    if "clusters" not in state.stages:
+        raise WorkspaceError(f"No senses have been induced in {state.root}. Run `graphkit induce` first.")
+    english = state.inventory.lang
+    analyses = {
+        english: Analysis(english, state.inventory, multiwords=any(c.multiwords for c in state.corpora))
+    }
+    for lang in state.languages:
+        analyses[lang] = Analysis(lang, lemmas=any(side.lemmas for _, side in state.translations(lang)))
+    return Induced(english, state.stage("clusters"), state.optional("matches"), analyses)
+
+
+def describe(state: State, lang: str | None, given: dict[str, str | bool | None]) -> None:
+    from graphkit.export.about import changed
+
+    langs = [choose_language(lang, state.languages)] if lang else state.languages
+    if given["id"] and len(langs) > 1:
+        raise InputError(f"Each wordnet needs an id of its own. Name one of {', '.join(langs)} with --lang.")
+    state.about |= {tag: changed(state.about.get(tag, {}), given) for tag in langs}
+
+
+def export(state: State, formats: Sequence[str], ready: Callable[[], object] = lambda: None) -> list[Path]:
+    """The files take their names together, once all are written and `ready` has returned."""
+    from graphkit.export.formats import files
+
+    written = []
+    with ExitStack() as pending:
+        for name, write in files(results_of(state), formats):
+            written.append(state.root / "out" / name)
+            write(pending.enter_context(atomic(written[-1])))
+        ready()
+    state.outputs = sorted({*state.outputs, *(file.name for file in written)})
+    return written

@@ -1,0 +1,155 @@
+"""Which stages a workspace has, and what each is given. A stage that is there already costs nothing.
+
+Each function imports its algorithms when it runs, so that a command loads only the libraries that it needs.
+"""
+
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from pathlib import Path
+from shutil import copy
+
+import polars as pl
+
+from graphkit.base import storage
+from graphkit.base.progress import note
+from graphkit.base.schemas import empty
+from graphkit.base.stages import release
+from graphkit.base.storage import Tables
+from graphkit.corpus.tokens import Analysis, tokenise
+from graphkit.graph import Store
+from graphkit.inventory import PRINCETON, Inventory, content_digest, load_inventory
+from graphkit.inventory.known import KNOWN, read_known
+from graphkit.review.decisions import FILE, read_decisions
+from graphkit.workspace.state import State
+
+
+def use_inventory(state: State, inventory: Inventory) -> None:
+    """Copy the inventory in, so that the workspace is whole by itself and a cluster's workers can read it."""
+    with storage.atomic(state.folder / inventory.folder.name) as scratch:
+        scratch.mkdir()
+        for table in inventory.folder.iterdir():  # not copytree, which buries a full disk in a list of errors
+            copy(table, scratch)
+    state.stages["inventory"] = inventory.folder.name
+
+
+def adopt(state: State) -> None:
+    """Start to make another release's results again. Until that is done, its tags count as out of date."""
+    if state.outdated:
+        note("Another release of graphkit made these results. Bringing them up to date...")
+        state.tagged = []
+        if (
+            state.inventory.name == PRINCETON
+            and (today := load_inventory()).folder.name
+            != f"inventory-{content_digest(state.inventory.folder)}"
+        ):
+            use_inventory(state, today)
+    state.release = release()
+
+
+def split_words(state: State) -> None:
+    for corpus in state.corpora:
+        view = state.view(corpus, "sentences", "given", "notes")
+        for stored, side in zip(
+            corpus.sides, (replace(view, translations=()), *view.translations), strict=True
+        ):
+            if stored is corpus.target:
+                analysis = Analysis(side.lang, state.inventory, stored.tokenized, corpus.multiwords)
+            else:
+                analysis = Analysis(side.lang, tokenized=stored.tokenized, lemmas=side.lemmas)
+            tokens = tokenise.run(state.folder, side=side, analysis=analysis)
+            stored.tokens, stored.size = tokens.folder.name, tokens.read("size").item()
+
+
+def rebuild(state: State) -> None:
+    """Bring tokens, alignments, lexicons and induced senses up to date with the corpora and the code."""
+    from graphkit.lexicon.building import build_lexicon
+    from graphkit.workspace.aligning import align_language
+
+    adopt(state)
+    split_words(state)
+    state.stages = {
+        role: name for role, name in state.stages.items() if role.partition(":")[2] in ("", *state.languages)
+    }
+    for lang in state.languages:
+        align_language(state, lang)
+        corpora = state.views("tokens", "alignment", lang=lang)
+        state.build(f"lexicon:{lang}", build_lexicon, corpora=corpora, lang=lang, inventory=state.inventory)
+    if state.induction:
+        induce(state)
+
+
+def use_known(state: State, files: Sequence[Path]) -> None:
+    """Keep the entries of the user's wordnets, in place of any given before."""
+    state.stages.pop("known", None)
+    if files:
+        entries = (
+            pl.concat(read_known(path, state.inventory, state.languages) for path in files)
+            .unique()
+            .sort(pl.all())
+        )
+        kept = storage.filled_once(
+            state.folder, "known", entries.write_csv(), lambda f: Tables(f).write("known", entries)
+        )
+        state.stages["known"] = kept.name
+
+
+def tag(state: State, graph: Callable[[], Store]) -> None:
+    """`graph` gives a store that holds the state's words and alignments. It is called only if they are needed."""
+    from graphkit.links.candidates import find_links
+    from graphkit.review.applying import with_verdicts
+    from graphkit.senses.tagging import tag_corpora
+
+    if state.outdated:
+        rebuild(state)
+    known = state.stage("known").read("known") if "known" in state.stages else empty(KNOWN)
+    decisions = read_decisions(state.root / FILE, state.inventory, state.languages)
+    verdicts = with_verdicts(known.with_columns(right=pl.lit(True)), decisions)
+    lexicons = [state.stage(f"lexicon:{lang}") for lang in state.languages]
+    shared = {"lexicons": lexicons, "inventory": state.inventory, "settings": state.settings}
+    state.build(
+        "tags",
+        tag_corpora,
+        corpora=state.views("sentences", "tokens", "pairs"),
+        verdicts=verdicts,
+        graph=graph,
+        **shared,
+    )
+    state.build("candidates", find_links, tags=state.stage("tags"), known=known, **shared)
+    state.tagged = state.lexicons
+    update_links(state, graph)
+
+
+def update_links(state: State, graph: Callable[[], Store]) -> None:
+    """Apply the user's decisions to the candidates, tagging first if the corpora or the code have changed."""
+    from graphkit.review.applying import apply_decisions
+
+    if state.outdated or not state.tags_are_current:
+        return tag(state, graph)
+    decisions = read_decisions(state.root / FILE, state.inventory, state.languages)
+    state.build(
+        "links",
+        apply_decisions,
+        candidates=state.stage("candidates"),
+        decisions=decisions,
+        languages=state.languages,
+    )
+    _match(state)
+
+
+def induce(state: State) -> None:
+    from graphkit.induction import inducing
+
+    corpora = {lang: state.views("tokens", "pairs", lang=lang) for lang in state.languages}
+    function_words = {lang: state.stage(f"lexicon:{lang}").read("function_words") for lang in state.languages}
+    state.build(
+        "clusters", inducing.induce, corpora=corpora, function_words=function_words, **state.induction or {}
+    )
+    _match(state)
+
+
+def _match(state: State) -> None:
+    if {"clusters", "links"} <= state.stages.keys():
+        from graphkit.induction.inducing import match_synsets
+
+        stages = {role: state.stage(role) for role in ("clusters", "links")}
+        state.build("matches", match_synsets, languages=state.languages, inventory=state.inventory, **stages)
