@@ -62,13 +62,9 @@ class Workspace:
         """
         from graphkit.models.vectors import vector_files
 
-        settings = {
-            field.name: options.pop(field.name) for field in fields(Settings) if field.name in options
-        }
-        known, about = (
-            options.pop("known", None),
-            {key: options.pop(key, None) for key in ("title", "license", "email")},
-        )
+        names = {field.name for field in fields(Settings)} & options.keys()
+        settings, known = {name: options.pop(name) for name in names}, options.pop("known", None)
+        about = {name: options.pop(name, None) for name in ("title", "license", "email")}
         # What can go wrong later is better met before the long work.
         formats = chosen_formats(formats)
         if Settings(**settings).method == "fused":
@@ -99,19 +95,11 @@ class Workspace:
         """
         from graphkit.workspace import loading
 
-        options = (
-            name,
-            _langs(lang),
-            encoding,
-            _paths(alignments),
-            tokenized,
-            multiwords,
-            source_unit,
-            replace,
-        )
+        reading = name, _langs(lang), encoding, _paths(alignments)
+        options = loading.Loading(*reading, tokenized, multiwords, source_unit, replace)
         with self.session.changing() as state:
             loading.choose_inventory(state, _paths(wordnet)[0] if wordnet else None)
-            return loading.load(state, _paths(files), loading.Loading(*options)).name
+            return loading.load(state, _paths(files), options).name
 
     def unload(self, name: str | None = None) -> None:
         """Take a corpus out, or all of them, with everything that was learned from it. Decisions stay.
@@ -238,9 +226,8 @@ class Workspace:
         """
         from graphkit.workspace.aligning import align_files
 
-        return align_files(
-            _paths(files), _langs(lang), encoding, tokenized, self.path, self.session.scheduler
-        )
+        reading = _paths(files), _langs(lang), encoding, tokenized
+        return align_files(*reading, self.path, self.session.scheduler)
 
     def induce(self, *, min_count: int = MIN_COUNT, disjoint: bool = False) -> pl.DataFrame:
         """Cluster each word's translations into senses, and write `out/LANG.clusters.tsv`.
@@ -457,10 +444,8 @@ class Workspace:
         if not lang and len(state.languages) > 1:
             note(f"Scoring {state.languages[0]}. Choose another language with --lang.")
         lang = choose_language(lang or state.languages[0], state.languages)
-        corpora, listed = (
-            state.views("tokens", "pairs", lang=lang),
-            state.stage(f"lexicon:{lang}").read("function_words"),
-        )
+        corpora = state.views("tokens", "pairs", lang=lang)
+        listed = state.stage(f"lexicon:{lang}").read("function_words")
         return evaluate_induction(corpora, listed, "source" if reverse else "target", pos, rule, min_count)
 
     def evaluate_translation(
@@ -514,9 +499,10 @@ class Workspace:
             from graphkit.workspace import pipeline
 
             with self.session.changing() as state:
-                pipeline.tag(
-                    state, self.session.interim_graph
-                ) if state.tags_are_current else pipeline.rebuild(state)
+                if state.tags_are_current:
+                    pipeline.tag(state, self.session.interim_graph)
+                else:
+                    pipeline.rebuild(state)
         return state
 
     def _results(self, tagged: bool = False) -> Results:

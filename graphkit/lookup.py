@@ -67,13 +67,8 @@ def _english(store: Store, inventory: Inventory, word: str, parts: str) -> list[
         raise InputError("Only nouns (n) and verbs (v) have subsumers.")
 
     def find(lemma: str) -> list[str]:
-        return sorted(
-            {
-                row["word"]
-                for row in run_saved(store, "senses", word=lemma)
-                if split_word_id(row["word"])[2] in parts
-            }
-        )
+        words = {row["word"] for row in run_saved(store, "senses", word=lemma)}
+        return sorted(word for word in words if split_word_id(word)[2] in parts)
 
     ids = find(word) or [found for lemma in _lemmas(inventory, word, inventory.lang) for found in find(lemma)]
     if not ids:

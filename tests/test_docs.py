@@ -5,7 +5,10 @@ import re
 import runpy
 import shlex
 import shutil
+from importlib import import_module
 
+import numpy as np
+import polars as pl
 import pytest
 from conftest import ROOT
 from typer.main import get_command
@@ -20,6 +23,29 @@ def test_the_api_examples_run(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     failed, tried = doctest.testfile(str(ROOT / "docs/api.md"), module_relative=False, encoding="utf-8")
     assert (failed, tried > 10) == (0, True)
+
+
+def examples():
+    for path in sorted((ROOT / "graphkit").rglob("*.py")):
+        if ">>>" in path.read_text("utf-8"):
+            name = ".".join(path.relative_to(ROOT).with_suffix("").parts).removesuffix(".__init__")
+            yield from (
+                found for found in doctest.DocTestFinder().find(import_module(name)) if found.examples
+            )
+
+
+@pytest.mark.parametrize("docstring", list(examples()), ids=lambda found: found.name)
+def test_a_docstring_runs(docstring, request, tmp_path, monkeypatch):
+    def saved(name, text):
+        (tmp_path / name).write_text(text + "\n", "utf-8")
+        return name
+
+    shutil.copytree(ROOT / "examples", tmp_path / "examples")
+    monkeypatch.chdir(tmp_path)
+    docstring.globs |= {"np": np, "pl": pl, "saved": saved}
+    if "workspace" in docstring.docstring:
+        docstring.globs["workspace"] = request.getfixturevalue("workspace")
+    assert doctest.DocTestRunner().run(docstring).failed == 0
 
 
 def test_the_command_reference_is_current():

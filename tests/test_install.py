@@ -29,8 +29,8 @@ def test_installed_copy(source, example, finished, tmp_path):
     assert (tmp_path / "site/graphkit/cypher/browser/word.cypher").exists()
     away = {"cwd": tmp_path, "env": os.environ | {"PYTHONPATH": str(tmp_path / "site")}}
     assert run("graphkit", "subsumer", "bank", "shore", **away).startswith("geological formation")
-    if source == "wheel":
-        run("graphkit", "run", *example, **away)
-        assert (tmp_path / "workspace/out/fr.links.tsv").read_bytes() == (
-            finished / "out/fr.links.tsv"
-        ).read_bytes()
+    run("graphkit", "run", *example, **away)
+    links = (tmp_path / "workspace/out/fr.links.tsv").read_text("utf-8")
+    assert "\trive\t" in links
+    if source == "wheel":  # the other is the last commit, which may differ from the checkout
+        assert links == (finished / "out/fr.links.tsv").read_text("utf-8")

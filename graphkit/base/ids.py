@@ -51,9 +51,5 @@ def pos_of(column: str) -> pl.Expr:
 
 def word_nodes(ids: pl.Series) -> pl.DataFrame:
     """id, lang, lemma and pos for these ids, each once and in order."""
-    return (
-        ids.unique()
-        .sort()
-        .to_frame("id")
-        .with_columns(lang=lang_of("id"), lemma=lemma_of("id"), pos=pos_of("id"))
-    )
+    nodes = ids.unique().sort().to_frame("id")
+    return nodes.with_columns(lang=lang_of("id"), lemma=lemma_of("id"), pos=pos_of("id"))

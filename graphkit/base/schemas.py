@@ -108,8 +108,5 @@ def graph_schemas(*tables: str) -> dict[str, Schema]:
 
 def gap_after() -> pl.Expr:
     """What follows each token in its sentence: a space, or nothing."""
-    return (
-        pl.when(pl.col("misc").str.contains("SpaceAfter=No", literal=True))
-        .then(pl.lit(""))
-        .otherwise(pl.lit(" "))
-    )
+    joined = pl.col("misc").str.contains("SpaceAfter=No", literal=True)
+    return pl.when(joined).then(pl.lit("")).otherwise(pl.lit(" "))

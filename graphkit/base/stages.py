@@ -35,13 +35,8 @@ class Stage:
     function: Callable[..., Written]
 
     def key(self, inputs: Mapping[str, object]) -> object:
-        code = source_files(self.function.__module__)
-        return (
-            _identity(inputs),
-            repr(self.schemas),
-            [*map(_content, [*self.models, *sorted(code)])],
-            _dictionaries(),
-        )
+        files = [*self.models, *sorted(source_files(self.function.__module__))]
+        return _identity(inputs), repr(self.schemas), [*map(_content, files)], _dictionaries()
 
     def run(self, parent: Path, /, **inputs: object) -> Tables:
         """The stage's tables for these inputs, made now only if they are not in `parent` yet."""
@@ -91,7 +86,7 @@ def _imports(path: Path) -> set[str]:
     """A pattern, since parsing would cost each command a tenth of a second. A name may be a module or not."""
     found = IMPORT.findall(path.read_text("utf-8"))
     modules = {f"{package}.{name}" for package, names in found for name in re.findall(r"\b[a-z]\w*", names)}
-    return modules | {package for package, _ in found}
+    return modules | {package for package, _ in found} - {"graphkit"}  # whose own file only re-exports
 
 
 @cache

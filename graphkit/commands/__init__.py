@@ -20,22 +20,9 @@ app = typer.Typer(
     rich_markup_mode=None,
 )
 for command in (
-    corpora.run,
-    corpora.load,
-    corpora.unload,
-    corpora.tag,
-    corpora.export,
-    review.review,
-    corpora.status,
-    corpora.sync,
-    align.align,
-    words.show,
-    words.subsumer,
-    words.group,
-    query.query,
-    induction.induce,
-    induction.disambiguate,
-    induction.select,
+    *(corpora.run, corpora.load, corpora.unload, corpora.tag, corpora.export, review.review),
+    *(corpora.status, corpora.sync, align.align, words.show, words.subsumer, words.group, query.query),
+    *(induction.induce, induction.disambiguate, induction.select),
 ):
     app.command()(command)
 evaluate.command("induction")(induction.evaluate_induction)

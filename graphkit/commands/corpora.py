@@ -1,7 +1,7 @@
 """The main job and its steps."""
 
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import Any
 
 from typer import Argument, Option
 
@@ -9,12 +9,9 @@ from graphkit.commands import options as o
 from graphkit.commands.printing import print_json, print_table
 from graphkit.errors import InputError
 
-if TYPE_CHECKING:
-    from graphkit.api import Workspace
 
-
-@o.takes(o.LOADING, o.TAGGING, o.EXPORTING, o.CLUSTER, o.DISCARD)
-def run(workspace: Workspace, files: o.Files, json: o.Json = False, **options: Any) -> None:
+@o.takes(*o.LOADING, *o.TAGGING, *o.EXPORTING, o.CLUSTER, o.DISCARD)
+def run(workspace: o.Workspace, files: list[Path] = o.FILES, json: bool = o.JSON, **options: Any) -> None:
     """The main job: load, tag and export.
 
     Example: graphkit run news.en news.es
@@ -22,8 +19,8 @@ def run(workspace: Workspace, files: o.Files, json: o.Json = False, **options: A
     _summarise(workspace, json, workspace.run(*files, **_with_known(options)))
 
 
-@o.takes(o.LOADING, o.CLUSTER, o.DISCARD)
-def load(workspace: Workspace, files: o.Files, json: o.Json = False, **options: Any) -> None:
+@o.takes(*o.LOADING, o.CLUSTER, o.DISCARD)
+def load(workspace: o.Workspace, files: list[Path] = o.FILES, json: bool = o.JSON, **options: Any) -> None:
     """Read one corpus, align it and add it to the graph.
 
     Example: graphkit load memory.tmx --name legal
@@ -34,12 +31,10 @@ def load(workspace: Workspace, files: o.Files, json: o.Json = False, **options: 
 
 @o.takes(o.CLUSTER, o.DISCARD)
 def unload(
-    workspace: Workspace,
-    name: Annotated[str | None, Argument(help="The corpus, as `status` names it.")] = None,
-    everything: Annotated[
-        bool, Option("--all", help="Take every corpus out, and free a Neo4j database.")
-    ] = False,
-    json: o.Json = False,
+    workspace: o.Workspace,
+    name: str | None = Argument(None, help="The corpus, as `status` names it."),
+    everything: bool = Option(False, "--all", help="Take every corpus out, and free a Neo4j database."),
+    json: bool = o.JSON,
 ) -> None:
     """Take a corpus out again. Your review decisions stay.
 
@@ -51,8 +46,8 @@ def unload(
     _print_status(workspace, json)
 
 
-@o.takes(o.TAGGING, o.CLUSTER, o.DISCARD)
-def tag(workspace: Workspace, json: o.Json = False, **options: Any) -> None:
+@o.takes(*o.TAGGING, o.CLUSTER, o.DISCARD)
+def tag(workspace: o.Workspace, json: bool = o.JSON, **options: Any) -> None:
     """Tag everything that is loaded, project the tags and write the links.
 
     Example: graphkit tag --method pairsim-all --vote majority
@@ -61,19 +56,17 @@ def tag(workspace: Workspace, json: o.Json = False, **options: Any) -> None:
     _print_status(workspace, json)
 
 
-@o.takes(o.EXPORTING, o.CLUSTER, o.DISCARD)
+@o.takes(*o.EXPORTING, o.CLUSTER, o.DISCARD)
 def export(
-    workspace: Workspace,
-    url: Annotated[str | None, Option("--url", metavar="URL", help="Its home page.")] = None,
-    id: Annotated[
-        str | None, Option(metavar="NAME", help="Its short name in WN-LMF, such as swa-wn.")
-    ] = None,
-    version: Annotated[str | None, Option(metavar="NUMBER", help="Its version.")] = None,
-    examples: Annotated[bool | None, Option(help="Whether its WN-LMF file quotes the corpus.")] = None,
-    lang: Annotated[
-        str | None, Option("--lang", metavar="LANG", help="Set those for this language's wordnet alone.")
-    ] = None,
-    json: o.Json = False,
+    workspace: o.Workspace,
+    url: str | None = Option(None, "--url", metavar="URL", help="Its home page."),
+    id: str | None = Option(None, metavar="NAME", help="Its short name in WN-LMF, such as swa-wn."),
+    version: str | None = Option(None, metavar="NUMBER", help="Its version."),
+    examples: bool | None = Option(None, help="Whether its WN-LMF file quotes the corpus."),
+    lang: str | None = Option(
+        None, "--lang", metavar="LANG", help="Set those for this language's wordnet alone."
+    ),
+    json: bool = o.JSON,
     **options: Any,
 ) -> None:
     """Write the results into the workspace's out/ folder.
@@ -86,7 +79,7 @@ def export(
 
 
 @o.takes()
-def status(workspace: Workspace, json: o.Json = False) -> None:
+def status(workspace: o.Workspace, json: bool = o.JSON) -> None:
     """Say what the workspace holds, and what to do next.
 
     Example: graphkit status -w my-workspace
@@ -95,7 +88,7 @@ def status(workspace: Workspace, json: o.Json = False) -> None:
 
 
 @o.takes(o.DISCARD)
-def sync(workspace: Workspace, json: o.Json = False) -> None:
+def sync(workspace: o.Workspace, json: bool = o.JSON) -> None:
     """Move the graph to another store, or rebuild it, with no realignment.
 
     Example: graphkit sync --neo4j bolt://localhost:7687
@@ -112,7 +105,7 @@ def _short(path: Path) -> str:
     return str(path.relative_to(Path.cwd()) if path.is_relative_to(Path.cwd()) else path)
 
 
-def _print_status(workspace: Workspace, json: bool, advise: bool = True) -> None:
+def _print_status(workspace: o.Workspace, json: bool, advise: bool = True) -> None:
     found = workspace.status()
     if json:
         print_json(found)
@@ -132,7 +125,7 @@ def _print_status(workspace: Workspace, json: bool, advise: bool = True) -> None
         print(f"\nNext: {found['next']}")
 
 
-def _summarise(workspace: Workspace, json: bool, files: list[Path]) -> None:
+def _summarise(workspace: o.Workspace, json: bool, files: list[Path]) -> None:
     import polars as pl
 
     if json:

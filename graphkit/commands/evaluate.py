@@ -1,36 +1,29 @@
 """Score against gold data, beside baselines."""
 
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
 
 from typer import Argument, Option, Typer
 
 from graphkit.commands import options as o
 from graphkit.commands.printing import print_json, print_table
 
-if TYPE_CHECKING:
-    from graphkit.api import Workspace
-
 evaluate = Typer(help="Score against gold data, beside baselines.", no_args_is_help=True)
 
-Corpus = Annotated[str | None, Option(metavar="NAME", help="The corpus, where there are several.")]
+CORPUS = Option(None, metavar="NAME", help="The corpus, where there are several.")
 BASELINES = ("first_sense", "random", "diagonal")
 
 
 @evaluate.command()
 @o.takes()
 def senses(
-    workspace: Workspace,
-    gold: Annotated[
-        list[Path],
-        Argument(
-            metavar="GOLD...",
-            help="A key file, alone or with its Senseval XML or CoNLL-U; or SemCor's tag files.",
-        ),
-    ],
-    corpus: Corpus = None,
-    lang: Annotated[str | None, Option(help="Score this translation's tags instead of the English.")] = None,
-    json: o.Json = False,
+    workspace: o.Workspace,
+    gold: list[Path] = Argument(
+        metavar="GOLD...",
+        help="A key file, alone or with its Senseval XML or CoNLL-U; or SemCor's tag files.",
+    ),
+    corpus: str | None = CORPUS,
+    lang: str | None = Option(None, help="Score this translation's tags instead of the English."),
+    json: bool = o.JSON,
 ) -> None:
     """Score the sense tags on one side of a corpus.
 
@@ -42,10 +35,10 @@ def senses(
 @evaluate.command()
 @o.takes()
 def links(
-    workspace: Workspace,
-    gold: Annotated[Path, Argument(metavar="WORDNET", help="The language's wordnet, as OMW tab or WN-LMF.")],
-    lang: o.Language = None,
-    json: o.Json = False,
+    workspace: o.Workspace,
+    gold: Path = Argument(metavar="WORDNET", help="The language's wordnet, as OMW tab or WN-LMF."),
+    lang: str | None = o.LANGUAGE,
+    json: bool = o.JSON,
 ) -> None:
     """Score a language's links against its wordnet.
 
@@ -57,16 +50,16 @@ def links(
 @evaluate.command()
 @o.takes()
 def alignment(
-    workspace: Workspace,
-    gold: Annotated[
-        Path, Argument(metavar="GOLD", help="Pharaoh links for the first sentences; i?j is a possible link.")
-    ],
-    predicted: Annotated[
-        Path | None, Argument(metavar="[LINKS]", help="Pharaoh links. By default, the workspace's.")
-    ] = None,
-    corpus: Corpus = None,
-    lang: o.Language = None,
-    json: o.Json = False,
+    workspace: o.Workspace,
+    gold: Path = Argument(
+        metavar="GOLD", help="Pharaoh links for the first sentences; i?j is a possible link."
+    ),
+    predicted: Path | None = Argument(
+        None, metavar="[LINKS]", help="Pharaoh links. By default, the workspace's."
+    ),
+    corpus: str | None = CORPUS,
+    lang: str | None = o.LANGUAGE,
+    json: bool = o.JSON,
 ) -> None:
     """Score word alignments by their error rate.
 
@@ -82,9 +75,5 @@ def _print(scores: dict[str, float], json: bool) -> None:
         return
     columns = {"graphkit": ""} | {b: f"{b}_" for b in BASELINES if any(name.startswith(b) for name in scores)}
     names = [name for name in scores if not name.startswith(BASELINES)]
-    print_table(
-        [
-            {"score": n, **{label: scores.get(prefix + n, "") for label, prefix in columns.items()}}
-            for n in names
-        ]
-    )
+    rows = ({label: scores.get(prefix + name, "") for label, prefix in columns.items()} for name in names)
+    print_table([{"score": name, **row} for name, row in zip(names, rows, strict=True)])

@@ -1,183 +1,99 @@
 """Options that several commands share, and the way that a command gets its workspace."""
 
-from annotationlib import Format
 from collections.abc import Callable
 from inspect import Parameter, Signature, signature
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Any
 
 from typer import Argument, Option
 
 import graphkit
 from graphkit.base.choices import METHODS
 
-type Group = dict[str, tuple[Any, Any]]  # each option's annotation and default, under the API's name for it
+type Workspace = graphkit.Workspace  # an alias is evaluated late, so `--help` loads no heavy library
 
-Json = Annotated[bool, Option("--json", help="Print JSON.")]
-Language = Annotated[
-    str | None, Option("--lang", metavar="LANG", help="The language, where there are several.")
+
+def option(
+    name: str, kind: Any, metavar: str | None, help: str, *flags: str, default: Any = None, **more: Any
+) -> Parameter:
+    """`name` is the API's, and gives the flag unless there are `flags`."""
+    declared = Option(default, *flags, metavar=metavar, help=help, **more)
+    return Parameter(name, Parameter.KEYWORD_ONLY, annotation=kind, default=declared)
+
+
+def flag(name: str, help: str) -> Parameter:
+    return option(name, bool, None, help, f"--{name.replace('_', '-')}", default=False)
+
+
+FILES = Argument(
+    metavar="FILE...", help="An English file and its translations, in any order; or a file that holds both."
+)
+JSON = Option(False, "--json", help="Print JSON.")
+LANGUAGE = Option(None, "--lang", metavar="LANG", help="The language, where there are several.")
+
+HERE: dict[str, Any] = {"default": Path("workspace"), "envvar": "GRAPHKIT_WORKSPACE"}
+PLACE = [
+    option("path", Path, "DIR", "The workspace.", "--workspace", "-w", **HERE),
+    option("neo4j", str, "URI", "Keep the graph on this Neo4j server from now on; 'embedded' moves it back."),
+    option("database", str, "NAME", "The database on that server."),
 ]
-Files = Annotated[
-    list[Path],
-    Argument(
-        metavar="FILE...",
-        help="An English file and its translations, in any order; or a file that holds both.",
+CLUSTER = option("scheduler", str, "ADDRESS", "Run on this Dask cluster.")
+DISCARD = flag("discard_additions", "Drop what you added in Cypher, where it is in the way.")
+ENCODING = option("encoding", str, "NAME", "The files' encoding, where it is guessed wrongly.")
+LANGUAGES = option(
+    "lang", list[str], "LANG", "A language that a file's name does not give. Repeat it in order.", "--lang"
+)
+READING = [LANGUAGES, ENCODING, flag("tokenized", "Split words at spaces only.")]
+LOADING = [
+    option("name", str, None, "The corpus's name. By default, that of its English file."),
+    *READING,
+    option(
+        "alignments",
+        list[Path],
+        "FILE",
+        "Your own links (Pharaoh or GIZA++ A3), once for each translation. Implies --tokenized.",
     ),
+    flag("multiwords", "Find WordNet's multiword entries in CoNLL-U too."),
+    option("source_unit", str, "lemma|form", "Link the translation's lemmas, or its forms.", default="lemma"),
+    flag("replace", "Drop the corpus that has this name now."),
+    option("wordnet", Path, "PATH", "The inventory from now on: a WN-LMF file, or your copy of WordNet 3.0."),
 ]
-Languages = Annotated[
-    list[str] | None,
-    Option("--lang", metavar="LANG", help="A language that a file's name does not give. Repeat it in order."),
+TAGGING = [
+    option("method", str, "NAME", f"One of: {', '.join(METHODS)}.", default="fused"),
+    option("vote", str, "unanimous|majority", "Keep a tag set only where the languages agree."),
+    option("min_confidence", float, "P", "Leave out tags and links less sure than this.", default=0.0),
+    option(
+        "known", list[Path], "FILE", "A wordnet (OMW tab or WN-LMF) as evidence from now on; 'none' drops it."
+    ),
+    option("min_ic", float, "IC", "Diab's methods ignore subsumers less informative than this.", default=0.0),
+    option("semcor", bool, None, "Use what the default tagger learned from SemCor.", default=True),
 ]
-Encoding = Annotated[
-    str | None, Option(metavar="NAME", help="The files' encoding, where it is guessed wrongly.")
+FORMATS = "conllu, tsv, lmf, tab, html, senseval, jsonl, parquet, graphml or all"
+EXPORTING = [
+    option("formats", list[str], "NAME", f"Write only this: {FORMATS}. Repeatable.", "--format", "-f"),
+    option("title", str, "TEXT", "Your wordnet's title, from now on."),
+    option("license", str, "URL", "Its licence.", "--license", "--licence"),
+    option("email", str, "ADDRESS", "Whom to contact about it."),
 ]
-Tokenized = Annotated[bool, Option("--tokenized", help="Split words at spaces only.")]
-
-PLACE: Group = {
-    "path": (
-        Annotated[
-            Path,
-            Option("--workspace", "-w", metavar="DIR", envvar="GRAPHKIT_WORKSPACE", help="The workspace."),
-        ],
-        Path("workspace"),
-    ),
-    "neo4j": (
-        Annotated[
-            str | None,
-            Option(
-                "--neo4j",
-                metavar="URI",
-                help="Keep the graph on this Neo4j server from now on; 'embedded' moves it back.",
-            ),
-        ],
-        None,
-    ),
-    "database": (Annotated[str | None, Option(metavar="NAME", help="The database on that server.")], None),
-}
-CLUSTER: Group = {
-    "scheduler": (Annotated[str | None, Option(metavar="ADDRESS", help="Run on this Dask cluster.")], None),
-}
-DISCARD: Group = {
-    "discard_additions": (
-        Annotated[
-            bool, Option("--discard-additions", help="Drop what you added in Cypher, where it is in the way.")
-        ],
-        False,
-    ),
-}
-LOADING: Group = {
-    "name": (
-        Annotated[str | None, Option(help="The corpus's name. By default, that of its English file.")],
-        None,
-    ),
-    "lang": (Languages, None),
-    "encoding": (Encoding, None),
-    "alignments": (
-        Annotated[
-            list[Path] | None,
-            Option(
-                metavar="FILE",
-                help="Your own links (Pharaoh or GIZA++ A3), once for each translation. Implies --tokenized.",
-            ),
-        ],
-        None,
-    ),
-    "tokenized": (Tokenized, False),
-    "multiwords": (
-        Annotated[bool, Option("--multiwords", help="Find WordNet's multiword entries in CoNLL-U too.")],
-        False,
-    ),
-    "source_unit": (
-        Annotated[
-            str, Option(metavar="lemma|form", help="Link the translation's lemmas, or its word forms.")
-        ],
-        "lemma",
-    ),
-    "replace": (Annotated[bool, Option("--replace", help="Drop the corpus that has this name now.")], False),
-    "wordnet": (
-        Annotated[
-            Path | None,
-            Option(
-                metavar="PATH", help="The inventory from now on: a WN-LMF file, or your copy of WordNet 3.0."
-            ),
-        ],
-        None,
-    ),
-}
-TAGGING: Group = {
-    "method": (Annotated[str, Option(metavar="NAME", help=f"One of: {', '.join(METHODS)}.")], "fused"),
-    "vote": (
-        Annotated[
-            str | None,
-            Option(metavar="unanimous|majority", help="Keep a tag set only where the languages agree."),
-        ],
-        None,
-    ),
-    "min_confidence": (
-        Annotated[float, Option(metavar="P", help="Leave out tags and links that are less sure than this.")],
-        0.0,
-    ),
-    "known": (
-        Annotated[
-            list[Path] | None,
-            Option(
-                metavar="FILE",
-                help="An existing wordnet (OMW tab or WN-LMF) to use as evidence from now on; 'none' drops it.",
-            ),
-        ],
-        None,
-    ),
-    "min_ic": (
-        Annotated[
-            float,
-            Option(metavar="IC", help="For Diab's methods: ignore subsumers less informative than this."),
-        ],
-        0.0,
-    ),
-    "semcor": (Annotated[bool, Option(help="Use what the default tagger learned from SemCor.")], True),
-}
-EXPORTING: Group = {
-    "formats": (
-        Annotated[
-            list[str] | None,
-            Option(
-                "--format",
-                "-f",
-                metavar="NAME",
-                help="Only this: conllu, tsv, lmf, tab, html, senseval, jsonl, parquet, graphml or all. Repeatable.",
-            ),
-        ],
-        None,
-    ),
-    "title": (Annotated[str | None, Option(metavar="TEXT", help="Your wordnet's title, from now on.")], None),
-    "license": (
-        Annotated[str | None, Option("--license", "--licence", metavar="URL", help="Its licence.")],
-        None,
-    ),
-    "email": (Annotated[str | None, Option(metavar="ADDRESS", help="Whom to contact about it.")], None),
-}
 
 
-def takes(*groups: Group) -> Callable[[Callable[..., None]], Callable[..., None]]:
-    """Make a command of a function whose first parameter is the workspace, and give it these groups of options.
+def takes(*shared: Parameter) -> Callable[[Callable[..., None]], Callable[..., None]]:
+    """Make a command of a function whose first parameter is the workspace, and give it these options too.
 
-    The options of PLACE, CLUSTER and DISCARD open the workspace. The function gets the others as keywords.
+    PLACE, CLUSTER and DISCARD open the workspace. The function gets the others as keywords.
     """
 
     def decorate(function: Callable[..., None]) -> Callable[..., None]:
         def command(**given: Any) -> None:
-            opening = {name: given.pop(name) for name in PLACE | CLUSTER | DISCARD if name in given}
+            opening = {
+                one.name: given.pop(one.name) for one in (*PLACE, CLUSTER, DISCARD) if one.name in given
+            }
             with graphkit.Workspace(**opening) as workspace:
                 function(workspace, **given)
 
-        _, *own = signature(function, annotation_format=Format.FORWARDREF).parameters.values()
-        parameters = [one for one in own if one.kind != one.VAR_KEYWORD] + [
-            Parameter(name, Parameter.KEYWORD_ONLY, annotation=annotation, default=default)
-            for group in (*groups, PLACE)
-            for name, (annotation, default) in group.items()
-        ]
+        _, *own = (one for one in signature(function).parameters.values() if one.kind != one.VAR_KEYWORD)
         command.__name__, command.__doc__ = function.__name__, function.__doc__
-        command.__signature__ = Signature(parameters)  # type: ignore[attr-defined]
+        command.__signature__ = Signature([*own, *shared, *PLACE])  # type: ignore[attr-defined]
         return command
 
     return decorate

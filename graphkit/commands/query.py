@@ -2,7 +2,6 @@
 
 import sys
 from json import dumps
-from typing import TYPE_CHECKING, Annotated
 
 from typer import Argument, Option
 
@@ -12,24 +11,20 @@ from graphkit.commands import options as o
 from graphkit.commands.printing import print_table
 from graphkit.errors import InputError
 
-if TYPE_CHECKING:
-    from graphkit.api import Workspace
-
 
 @o.takes()
 def query(
-    workspace: Workspace,
-    text: Annotated[
-        str | None, Argument(metavar="CYPHER|NAME", help="A Cypher query, or the name of a saved one.")
-    ] = None,
-    parameters: Annotated[
-        list[str] | None,
-        Option("--parameter", "-p", metavar="KEY=VALUE", help="A value for $KEY: text, or JSON. Repeatable."),
-    ] = None,
-    write: Annotated[bool, Option("--write", help="Let the query change the graph.")] = False,
-    listing: Annotated[bool, Option("--list", help="List the saved queries, or show the one named.")] = False,
-    tsv: Annotated[bool, Option("--tsv", help="Print tab-separated values.")] = False,
-    json: o.Json = False,
+    workspace: o.Workspace,
+    text: str | None = Argument(
+        None, metavar="CYPHER|NAME", help="A Cypher query, or the name of a saved one."
+    ),
+    parameters: list[str] | None = Option(
+        None, "--parameter", "-p", metavar="KEY=VALUE", help="A value for $KEY: text, or JSON. Repeatable."
+    ),
+    write: bool = Option(False, "--write", help="Let the query change the graph."),
+    listing: bool = Option(False, "--list", help="List the saved queries, or show the one named."),
+    tsv: bool = Option(False, "--tsv", help="Print tab-separated values."),
+    json: bool = o.JSON,
 ) -> None:
     """Run Cypher, or a saved query, on the graph. It is read-only unless --write is given.
 
@@ -66,7 +61,7 @@ def _split(parameter: str) -> tuple[str, str]:
     return key.removeprefix("$"), value
 
 
-def _saved(workspace: Workspace) -> list[dict]:
+def _saved(workspace: o.Workspace) -> list[dict]:
     return [
         {
             "name": name,

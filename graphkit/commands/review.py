@@ -2,7 +2,6 @@
 
 from collections import Counter
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
 
 from typer import Argument, Option
 
@@ -11,36 +10,27 @@ from graphkit.commands import terminal
 from graphkit.commands.printing import print_json
 from graphkit.errors import InputError
 
-if TYPE_CHECKING:
-    from graphkit.api import Workspace
-
 SHEET_ROWS = 1_000
 
 
 @o.takes(o.DISCARD)
 def review(
-    workspace: Workspace,
-    word: Annotated[
-        list[str] | None,
-        Argument(
-            metavar="[WORD]", help="Only this word's links, decided or not. It may be of either language."
-        ),
-    ] = None,
-    lang: o.Language = None,
-    limit: Annotated[
-        int | None,
-        Option(metavar="N", min=1, help=f"Only the first N. A sheet has {SHEET_ROWS:,} unless told."),
-    ] = None,
-    clusters: Annotated[
-        bool, Option("--clusters", help="Step through induced senses, to make new synsets of them.")
-    ] = False,
-    write: Annotated[
-        Path | None, Option(metavar="FILE", help="Write the links to a spreadsheet: .xlsx, .csv or .tsv.")
-    ] = None,
-    read: Annotated[
-        Path | None, Option(metavar="FILE", help="Take the decisions in an edited spreadsheet.")
-    ] = None,
-    json: o.Json = False,
+    workspace: o.Workspace,
+    word: list[str] | None = Argument(
+        None, metavar="[WORD]", help="Only this word's links, decided or not. It may be of either language."
+    ),
+    lang: str | None = o.LANGUAGE,
+    limit: int | None = Option(
+        None, metavar="N", min=1, help=f"Only the first N. A sheet has {SHEET_ROWS:,} unless told."
+    ),
+    clusters: bool = Option(
+        False, "--clusters", help="Step through induced senses, to make new synsets of them."
+    ),
+    write: Path | None = Option(
+        None, metavar="FILE", help="Write the links to a spreadsheet: .xlsx, .csv or .tsv."
+    ),
+    read: Path | None = Option(None, metavar="FILE", help="Take the decisions in an edited spreadsheet."),
+    json: bool = o.JSON,
 ) -> None:
     """Accept, reject and correct links, the most useful first. Decisions are kept in decisions.tsv.
 

@@ -82,11 +82,8 @@ def _say(text: str, style: str = "", indent: str = "  ", marked: str = "") -> No
         if marked:
             word = re.escape(marked).replace(r"\ ", r"\s*")
             found = re.search(rf"(?<!\w){word}(?!\w)", text) or re.search(word, text)
-            text = (
-                f"{text[: found.start()]}\x1b[{MARKED}m{found[0]}\x1b[0m{text[found.end() :]}"
-                if found
-                else text
-            )
+            if found:
+                text = f"{text[: found.start()]}\x1b[{MARKED}m{found[0]}\x1b[0m{text[found.end() :]}"
         text = f"\x1b[{style}m{text}\x1b[0m" if style else text
     print(text)
 
@@ -179,11 +176,8 @@ def _decide_link(review: Review, link: Item, key: str) -> bool:
 
 def _show_cluster(review: Review, cluster: Item, place: str) -> None:
     print()
-    _say(
-        f"{', '.join(cluster['lemmas'])} ({cluster['lang']}, {POS_NAMES[cluster['pos']]})",
-        BOLD,
-        f"[{place}] ",
-    )
+    lemmas = ", ".join(cluster["lemmas"])
+    _say(f"{lemmas} ({cluster['lang']}, {POS_NAMES[cluster['pos']]})", BOLD, f"[{place}] ")
     _say(f"{cluster['count']:,} aligned with {', '.join(cluster['english'])}")
     if cluster["features"]:
         _say(f"beside {', '.join(cluster['features'][:12])}")

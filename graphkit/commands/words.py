@@ -3,7 +3,7 @@
 from collections import Counter
 from itertools import groupby
 from operator import itemgetter
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import Any
 
 from typer import Argument, Option
 
@@ -11,20 +11,17 @@ from graphkit.base.ids import POS_NAMES
 from graphkit.commands import options as o
 from graphkit.commands.printing import as_text, print_json, print_table
 
-if TYPE_CHECKING:
-    from graphkit.api import Workspace
-
 SHOWN = 12  # translations and links, unless --all
 MATCHES = 3  # synsets for each induced sense
 
 
 @o.takes()
 def show(
-    workspace: Workspace,
-    word: Annotated[list[str], Argument(metavar="WORD", help="A word or phrase of any language.")],
-    lang: o.Language = None,
-    everything: Annotated[bool, Option("--all", help="Show every translation, link and example.")] = False,
-    json: o.Json = False,
+    workspace: o.Workspace,
+    word: list[str] = Argument(metavar="WORD", help="A word or phrase of any language."),
+    lang: str | None = o.LANGUAGE,
+    everything: bool = Option(False, "--all", help="Show every translation, link and example."),
+    json: bool = o.JSON,
 ) -> None:
     """Show a word's translations, its links with their evidence and examples, and its induced senses.
 
@@ -110,11 +107,11 @@ def _print_link(link: dict[str, Any], limit: int | None) -> None:
 
 @o.takes()
 def subsumer(
-    workspace: Workspace,
-    first: Annotated[str, Argument(metavar="WORD", help="An English word.")],
-    second: Annotated[str, Argument(metavar="WORD", help="Another.")],
-    pos: Annotated[str | None, Option(metavar="n|v", help="By default nouns, if both can be.")] = None,
-    json: o.Json = False,
+    workspace: o.Workspace,
+    first: str = Argument(metavar="WORD", help="An English word."),
+    second: str = Argument(metavar="WORD", help="Another."),
+    pos: str | None = Option(None, metavar="n|v", help="By default nouns, if both can be."),
+    json: bool = o.JSON,
 ) -> None:
     """Show the most informative subsumer of two English words, and the paths to it.
 
@@ -135,10 +132,10 @@ def subsumer(
 
 @o.takes()
 def group(
-    workspace: Workspace,
-    words: Annotated[list[str], Argument(metavar="WORD...", help="English words.")],
-    pos: Annotated[str, Option(metavar="n|v", help="Nouns or verbs.")] = "n",
-    json: o.Json = False,
+    workspace: o.Workspace,
+    words: list[str] = Argument(metavar="WORD...", help="English words."),
+    pos: str = Option("n", metavar="n|v", help="Nouns or verbs."),
+    json: bool = o.JSON,
 ) -> None:
     """Show Resnik's confidence for each sense of a group of English words.
 

@@ -111,12 +111,8 @@ def _source_words(tokens: pl.DataFrame, analysis: Analysis) -> pl.DataFrame:
 def _target_words(tokens: pl.DataFrame, inventory: Inventory, multiwords: bool) -> pl.DataFrame:
     known = readings(tokens["folded"], inventory)
     likeliest = known.sort(-pl.col("count"), "pos").unique("folded", keep="first")
-    tokens = tokens.join(
-        likeliest.select("folded", other="word", other_pos="pos"),
-        on="folded",
-        how="left",
-        maintain_order="left",
-    )
+    others = likeliest.select("folded", other="word", other_pos="pos")
+    tokens = tokens.join(others, on="folded", how="left", maintain_order="left")
     if tokens["upos"].has_nulls():
         if model := profile(inventory.lang).pos_tagger:
             from graphkit.corpus.pos_tagger import tag_parts_of_speech

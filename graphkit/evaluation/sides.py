@@ -8,17 +8,9 @@ from graphkit.languages.tags import choose_language, language_tag
 def choose_sides(corpora: list[Side], corpus: str | None, lang: str | None) -> list[tuple[Side, Side]]:
     """The sides that the user means, each after its English. A translation may be named in place of its corpus."""
     languages = sorted({side.lang for english in corpora for side in english.translations})
-    lang = (
-        corpora[0].lang
-        if lang and language_tag(lang) == corpora[0].lang
-        else choose_language(lang, languages)
-    )
-    sides = [
-        (english, side)
-        for english in corpora
-        for side in (english, *english.translations)
-        if side.lang == lang
-    ]
+    is_english = lang and language_tag(lang) == corpora[0].lang
+    lang = corpora[0].lang if is_english else choose_language(lang, languages)
+    sides = [(c, side) for c in corpora for side in (c, *c.translations) if side.lang == lang]
     named = [pair for pair in sides if corpus in (None, pair[1].name)]
     if found := named or [pair for pair in sides if pair[1].corpus == corpus]:
         return found

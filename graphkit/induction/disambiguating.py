@@ -10,7 +10,7 @@ from graphkit.base.choices import RULES, check_choice
 from graphkit.base.ids import lemma_of
 from graphkit.base.parallel import map_shards
 from graphkit.base.progress import note
-from graphkit.base.schemas import Schema
+from graphkit.base.schemas import TEXTS, Schema, numbers, strings
 from graphkit.base.shards import Shard
 from graphkit.corpus.tokens import Analysis, read_tokens
 from graphkit.induction.choosing import choose
@@ -21,19 +21,10 @@ from graphkit.induction.texts import opened
 from graphkit.lexicon.pairs import mark_content
 
 # A row for each content word and each language of its senses. Lines and tokens count from 1.
+# `lang` is that of the equivalents, `basis` is what decided or why nothing did, and `cluster` is an id in the graph.
 TAGGED: Schema = {
-    "line": pl.UInt32,
-    "token": pl.UInt32,
-    "form": pl.String,
-    "lemma": pl.String,
-    "pos": pl.String,
-    "lang": pl.String,  # of the equivalents
-    "translation": pl.String,  # the best one
-    "score": pl.Float64,
-    "basis": pl.String,  # what decided, or why nothing did
-    "synset": pl.String,
-    "members": pl.List(pl.String),
-    "cluster": pl.String,  # its id in the graph
+    **numbers("line", "token") | strings("form", "lemma", "pos", "lang", "translation"),
+    **{"score": pl.Float64} | strings("basis", "synset") | {"members": TEXTS} | strings("cluster"),
 }
 
 

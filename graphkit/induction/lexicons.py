@@ -3,17 +3,12 @@
 import polars as pl
 
 from graphkit.base.ids import pos_of
-from graphkit.base.schemas import Schema
+from graphkit.base.schemas import counts, numbers, strings
 from graphkit.induction import OTHER
 
 # Each word's equivalents, the most frequent first.
-LEXICON: Schema = {
-    "word": pl.String,  # word ids
-    "equivalent": pl.String,
-    "entry": pl.UInt32,  # numbers the word
-    "pair": pl.UInt32,  # numbers the two together, alike in both lexicons
-    "count": pl.Int64,
-}
+# `entry` numbers the word, and `pair` the two together, alike in both lexicons.
+LEXICON = strings("word", "equivalent") | numbers("entry", "pair") | counts("count")
 KEYS = ["target", "source"]
 FILTERS = ["part_of_speech", "intersection", "rare", "surplus"]
 OWN_LINKS = {"target": "backward", "source": "forward"}  # the links that each side's words chose
@@ -58,4 +53,4 @@ def build_lexicon(links: pl.DataFrame, side: str, min_count: int) -> tuple[pl.Da
         before, table = table.height, table.filter(keep)
         report[name] = before - table.height
     table = table.with_columns(entry=pl.col("word").rle_id())
-    return table.select(*LEXICON).cast(LEXICON), report | {"kept": table.height}
+    return table.select(*LEXICON), report | {"kept": table.height}

@@ -41,11 +41,8 @@ def find_words(tokens: pl.DataFrame, senses: Senses) -> pl.DataFrame:
     if senses.side == "target":
         units = units.filter(pl.col("pos").is_not_null(), pl.col("word").str.contains(r"\p{L}"))
         found = units.select("sentence", "pos", first="start", last="end", lemma="word")
-        found = found.join(
-            entries.select("entry", lemma=lemma_of("word"), pos=pos_of("word")),
-            on=["lemma", "pos"],
-            how="left",
-        )
+        spelled = entries.select("entry", lemma=lemma_of("word"), pos=pos_of("word"))
+        found = found.join(spelled, on=["lemma", "pos"], how="left")
     else:
         found = _source_words(units, senses.read("spellings").join(entries, on="word"))
     return found.sort("sentence", "first").with_row_index("instance")
@@ -53,24 +50,14 @@ def find_words(tokens: pl.DataFrame, senses: Senses) -> pl.DataFrame:
 
 def _source_words(tokens: pl.DataFrame, spellings: pl.DataFrame) -> pl.DataFrame:
     """The longest known run at each place, by its forms or else its lemmas, as the word that it most often was."""
-    starts = tokens.select(
-        "sentence",
-        "content",
-        "pos",
-        first="token",
-        lemma="word",
-        final=pl.col("token").max().over("sentence"),
-    )
+    final = pl.col("token").max().over("sentence")
+    starts = tokens.select("sentence", "content", "pos", first="token", lemma="word", final=final)
     parts = pl.col("lemmas").str.split(" ")
     phrases = spellings.select(lemma=parts.list.first(), extra=parts.list.len() - 1).filter(
         pl.col("extra") > 0
     )
-    spans = pl.concat(
-        [
-            starts.filter("content").with_columns(extra=pl.lit(0, pl.UInt32)),
-            starts.join(phrases.unique(), on="lemma"),
-        ]
-    )
+    single = starts.filter("content").with_columns(extra=pl.lit(0, pl.UInt32))
+    spans = pl.concat([single, starts.join(phrases.unique(), on="lemma")])
     spans = spans.with_columns(last=pl.col("first") + pl.col("extra")).filter(
         pl.col("last") <= pl.col("final")
     )

@@ -70,17 +70,8 @@ def _add_synset(wordnet: Wordnet, line: str, pos: str, lexnames: list[str]) -> N
     gloss = re.split(r'[;:,]\s*"', text)[0]
     examples = re.findall(r'"([^"]+)"', text[len(gloss) :])
     ili = f"i{len(wordnet.synsets) + 1}"
-    wordnet.synsets.append(
-        Synset(
-            synset,
-            ili,
-            pos,
-            gloss.strip("; ").removesuffix("e.g.").rstrip(";, "),
-            lemmas,
-            examples,
-            lexnames[int(cells[1])],
-        )
-    )
+    gloss = gloss.strip("; ").removesuffix("e.g.").rstrip(";, ")
+    wordnet.synsets.append(Synset(synset, ili, pos, gloss, lemmas, examples, lexnames[int(cells[1])]))
     for at in range(pointers + 1, pointers + 1 + 4 * int(cells[pointers]), 4):
         symbol, offset, other_pos = cells[at : at + 3]
         if symbol in RELATIONS:

@@ -12,18 +12,8 @@ from pathlib import Path
 class Profile:
     """The defaults are the general profile."""
 
-    # Word breaks.
-    abbreviations: Sequence[str] = (
-        "Mrs",
-        "Mr",
-        "Ms",
-        "Dr",
-        "Prof",
-        "Jr",
-        "St",
-        "etc",
-        "vs",
-    )  # keep their stop
+    # Word breaks. Abbreviations keep their stop.
+    abbreviations: Sequence[str] = ("Mrs", "Mr", "Ms", "Dr", "Prof", "Jr", "St", "etc", "vs")
     clitics: Sequence[str] = ()  # patterns whose groups split off. Each splits what the one before left last
     whole: Sequence[str] = ()  # words that they leave alone
     fused: Sequence[str] = ()  # words that they split although there is no apostrophe or hyphen

@@ -79,11 +79,7 @@ def _categories(aligned: pl.DataFrame) -> pl.DataFrame:
     words = (
         aligned.group_by("source")
         .agg(pl.col("count").sum())
-        .with_columns(
-            lang=lang_of("source"),
-            word=lemma_of("source"),
-            pos=pos_of("source"),
-        )
+        .with_columns(lang=lang_of("source"), word=lemma_of("source"), pos=pos_of("source"))
     )
     parts = []
     for uses in words.partition_by("lang") or [words]:

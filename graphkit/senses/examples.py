@@ -56,8 +56,6 @@ def _quote(
     rows = tokens["sentence"].search_sorted(sentences, "left")
     texts = shard.read("sentences")["text"].gather(sentences - shard.sentences.start)
     start, end = tokens["char_start"][rows + first], tokens["char_end"][rows + last]
-    return texts, pl.select(
-        pl.when(end > start)
-        .then(texts.str.slice(pl.lit(start), pl.lit(end - start)))
-        .otherwise(tokens["form"][rows + first])
-    ).to_series()
+    marked = texts.str.slice(pl.lit(start), pl.lit(end - start))
+    form = tokens["form"][rows + first]
+    return texts, pl.select(pl.when(end > start).then(marked).otherwise(form)).to_series()

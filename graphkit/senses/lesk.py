@@ -17,11 +17,8 @@ def gloss_overlaps(groups: pl.DataFrame, inventory: Inventory) -> pl.DataFrame:
         .drop_nulls()
     )
     stems = readings(terms["folded"], inventory).sort("count", "word").unique("folded", keep="last")
-    terms = (
-        terms.join(stems, on="folded", how="left")
-        .select("synset", term=pl.coalesce("word", "folded"))
-        .unique()
-    )
+    terms = terms.join(stems, on="folded", how="left")
+    terms = terms.select("synset", term=pl.coalesce("word", "folded")).unique()
     share = pl.len().over("term") / inventory.synsets.height
     terms = terms.with_columns(idf=(-1000 * share.log()).cast(pl.Int64)).filter(
         (share <= COMMON) | (pl.len().over("term") <= 5)

@@ -19,11 +19,8 @@ def _supported(groups: pl.DataFrame, shared: pl.DataFrame) -> pl.DataFrame:
     """The senses under each pair's most informative subsumer. Where subsumers tie, all of them count."""
     best = shared.filter(pl.col("ic") > 0, pl.col("ic") == pl.col("ic").max().over("word", "other"))
     # In millionths, so that equal support stays equal however it is summed.
-    return (
-        _pairs(groups)
-        .join(best, on=["word", "other"])
-        .with_columns((pl.col("ic") * 1e6).round().cast(pl.Int64))
-    )
+    millionths = (pl.col("ic") * 1e6).round().cast(pl.Int64)
+    return _pairs(groups).join(best, on=["word", "other"]).with_columns(millionths)
 
 
 def _subsumer() -> pl.Expr:

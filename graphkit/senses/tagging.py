@@ -107,11 +107,8 @@ def _tag_shard(
     crossed = project(tags, shard, inventory)
 
     def write(side: Shard, table: pl.DataFrame) -> None:
-        side.write(
-            out,
-            "tags",
-            table.filter(pl.col("confidence") >= min_confidence).select(*TAGS).sort("sentence", "first"),
-        )
+        kept = table.filter(pl.col("confidence") >= min_confidence)
+        side.write(out, "tags", kept.select(*TAGS).sort("sentence", "first"))
 
     write(shard, tags.with_columns(first="token", last="end", word="target", aligned=None))
     projected = crossed.with_columns(

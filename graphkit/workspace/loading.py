@@ -1,5 +1,6 @@
 """Put corpora into a state, and take them out."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import partial
@@ -129,11 +130,7 @@ def _merge(state: State, new: StoredCorpus, options: Loading) -> StoredCorpus:
     stem = new.name
     if options.name is not None:
         new.name = options.name
-        if (
-            not new.name
-            or new.name.startswith(".")
-            or not all(c.isalnum() or c in " ._-+()" for c in new.name)
-        ):
+        if not re.fullmatch(r"(?!\.)[\w .+()-]+", new.name):
             raise InputError(
                 f"{new.name!r} cannot name a corpus and its files. Use letters, digits, '-' and '_'."
             )

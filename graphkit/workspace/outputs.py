@@ -23,11 +23,7 @@ def results_of(state: State) -> Results:
         state.optional("links"),
         induced_in(state) if "clusters" in state.stages else None,
         state.about,
-        {
-            corpus.name: state.folder / corpus.skipped / "skipped.tsv"
-            for corpus in state.corpora
-            if corpus.skipped
-        },
+        {c.name: state.folder / c.skipped / "skipped.tsv" for c in state.corpora if c.skipped},
     )
 
 

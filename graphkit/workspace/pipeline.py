@@ -37,11 +37,8 @@ def adopt(state: State) -> None:
     if state.outdated:
         note("Another release of graphkit made these results. Bringing them up to date...")
         state.tagged = []
-        if (
-            state.inventory.name == PRINCETON
-            and (today := load_inventory()).folder.name
-            != f"inventory-{content_digest(state.inventory.folder)}"
-        ):
+        today = load_inventory() if state.inventory.name == PRINCETON else None
+        if today and today.folder.name != f"inventory-{content_digest(state.inventory.folder)}":
             use_inventory(state, today)
     state.release = release()
 
@@ -49,9 +46,8 @@ def adopt(state: State) -> None:
 def split_words(state: State) -> None:
     for corpus in state.corpora:
         view = state.view(corpus, "sentences", "given", "notes")
-        for stored, side in zip(
-            corpus.sides, (replace(view, translations=()), *view.translations), strict=True
-        ):
+        sides = replace(view, translations=()), *view.translations
+        for stored, side in zip(corpus.sides, sides, strict=True):
             if stored is corpus.target:
                 analysis = Analysis(side.lang, state.inventory, stored.tokenized, corpus.multiwords)
             else:
@@ -82,11 +78,8 @@ def use_known(state: State, files: Sequence[Path]) -> None:
     """Keep the entries of the user's wordnets, in place of any given before."""
     state.stages.pop("known", None)
     if files:
-        entries = (
-            pl.concat(read_known(path, state.inventory, state.languages) for path in files)
-            .unique()
-            .sort(pl.all())
-        )
+        entries = pl.concat(read_known(path, state.inventory, state.languages) for path in files)
+        entries = entries.unique().sort(pl.all())
         kept = storage.filled_once(
             state.folder, "known", entries.write_csv(), lambda f: Tables(f).write("known", entries)
         )
@@ -106,14 +99,8 @@ def tag(state: State, graph: Callable[[], Store]) -> None:
     verdicts = with_verdicts(known.with_columns(right=pl.lit(True)), decisions)
     lexicons = [state.stage(f"lexicon:{lang}") for lang in state.languages]
     shared = {"lexicons": lexicons, "inventory": state.inventory, "settings": state.settings}
-    state.build(
-        "tags",
-        tag_corpora,
-        corpora=state.views("sentences", "tokens", "pairs"),
-        verdicts=verdicts,
-        graph=graph,
-        **shared,
-    )
+    corpora = state.views("sentences", "tokens", "pairs")
+    state.build("tags", tag_corpora, corpora=corpora, verdicts=verdicts, graph=graph, **shared)
     state.build("candidates", find_links, tags=state.stage("tags"), known=known, **shared)
     state.tagged = state.lexicons
     update_links(state, graph)
@@ -126,13 +113,8 @@ def update_links(state: State, graph: Callable[[], Store]) -> None:
     if state.outdated or not state.tags_are_current:
         return tag(state, graph)
     decisions = read_decisions(state.root / FILE, state.inventory, state.languages)
-    state.build(
-        "links",
-        apply_decisions,
-        candidates=state.stage("candidates"),
-        decisions=decisions,
-        languages=state.languages,
-    )
+    found = state.stage("candidates")
+    state.build("links", apply_decisions, candidates=found, decisions=decisions, languages=state.languages)
     _match(state)
 
 

@@ -93,11 +93,7 @@ class Session:
         new = not self.root.exists()
         self.root.mkdir(parents=True, exist_ok=True)
         try:
-            with (
-                locking.locked(self.root, WAIT),
-                locking.announced(self.root),
-                cluster(self.scheduler),
-            ):
+            with locking.locked(self.root, WAIT), locking.announced(self.root), cluster(self.scheduler):
                 yield from self._transaction()
         except InputError:
             if new and not (self.root / MANIFEST).exists():
@@ -161,6 +157,6 @@ def graph_tables(state: State) -> dict[str, list[Path]]:
     roles = ("links", *(f"lexicon:{lang}" for lang in state.languages), "clusters", "matches")
     stages = [state.stage(role) for role in roles if role in state.stages]
     tables = {name: [stage.path(name) for stage in stages if name in stage] for name in TABLES}
-    return tables | (
-        {"ALIGNED_TO": [state.stage("tags").path("ALIGNED_TO")]} if state.tags_are_current else {}
-    )
+    if state.tags_are_current:
+        tables["ALIGNED_TO"] = [state.stage("tags").path("ALIGNED_TO")]
+    return tables

@@ -114,16 +114,8 @@ class State:
 
         def view(side: StoredSide, translations: tuple[Side, ...] = ()) -> Side:
             found = {table: place for table in tables if (place := self._place(side, table))}
-            return Side(
-                corpus.name,
-                side.name,
-                side.lang,
-                side.sentences,
-                found,
-                translations,
-                side.empty,
-                side.lemmas,
-            )
+            names = corpus.name, side.name, side.lang
+            return Side(*names, side.sentences, found, translations, side.empty, side.lemmas)
 
         return view(corpus.target, tuple(map(view, corpus.translations if sides is None else sides)))
 

@@ -7,15 +7,9 @@ from graphkit.workspace.state import State
 
 def status(state: State) -> dict[str, Any]:
     sides = [
-        {
-            "corpus": corpus.name,
-            "side": side.key,
-            "sentences": side.sentences,
-            "empty": side.empty,
-            "tokens": side.size,
-        }
-        for corpus in state.corpora
-        for side in corpus.sides
+        {"corpus": c.name, "side": s.key, "sentences": s.sentences, "empty": s.empty, "tokens": s.size}
+        for c in state.corpora
+        for s in c.sides
     ]
     links = []
     if "links" in state.stages:
@@ -31,12 +25,10 @@ def status(state: State) -> dict[str, Any]:
         step = "graphkit run news.en news.es"
     elif not state.tags_are_current:
         step = "graphkit tag"
+    elif state.outdated or state.exported != state.stages["links"]:
+        step = "graphkit export"
     else:
-        step = (
-            "graphkit review"
-            if state.exported == state.stages["links"] and not state.outdated
-            else "graphkit export"
-        )
+        step = "graphkit review"
     return {
         "workspace": str(state.root),
         "store": state.neo4j or "embedded",

@@ -109,11 +109,8 @@ def _column_language(heading: str, cells: list[str]) -> str | None:
     lang = heading_language(heading)
     if is_common(lang) and not OTHER_HEADINGS.fullmatch(heading.strip().lower()):
         return lang
-    return (
-        lang
-        if any(_is_wordy(cell) and (" " in cell.strip() or not cell.isascii()) for cell in cells)
-        else None
-    )
+    is_text = any(_is_wordy(cell) and (" " in cell.strip() or not cell.isascii()) for cell in cells)
+    return lang if is_text else None
 
 
 def _is_wordy(cell: str) -> bool:

@@ -1,0 +1,139 @@
+"""What each release stored opens whole. `released/write.py` wrote the samples, with that release's code."""
+
+import json
+import runpy
+import tarfile
+from contextlib import contextmanager
+
+import pytest
+from conftest import ROOT
+from neo4j_fixtures import running_server, script
+
+from graphkit import Workspace, WorkspaceError
+from graphkit.graph import open_store
+from graphkit.workspace.migrations import FORMAT
+
+SAMPLES = sorted((ROOT / "tests/released").glob("*.tar.xz"))
+NODES = runpy.run_path(str(ROOT / "tests/released/write.py"))["EVERYTHING"]["nodes"]
+ADDED = """MATCH (w:SourceWord)-[see:SEE]->(s:Synset)<-[link:LINKED_TO]-(w)
+RETURN w.id AS word, see.why AS why, link.note AS note"""
+
+
+@pytest.fixture(params=SAMPLES, ids=lambda path: path.name.partition(".")[0])
+def sample(request, tmp_path):
+    with tarfile.open(request.param) as archive:
+        archive.extractall(tmp_path)
+    return tmp_path
+
+
+def restore(sample, uri):
+    """Put the sample's graph on a server, as that release left it, and point its workspace there."""
+    content = json.loads((sample / "neo4j.json").read_bytes())
+    with open_store(sample, "fixture", uri) as store:
+        store.query("MATCH (x) DETACH DELETE x", write=True)
+        for row in content["constraints"] + content["indexes"]:
+            store.query(row["createStatement"].replace(" FOR ", " IF NOT EXISTS FOR "), write=True)
+        store.query(
+            "UNWIND $nodes AS node CREATE (x:$(node.labels)) SET x = node.properties, x.was = node.key "
+            "WITH collect(x) AS made UNWIND $edges AS edge "
+            "WITH edge, [x IN made WHERE x.was = edge.start][0] AS a, [x IN made WHERE x.was = edge.end][0] AS b "
+            "CREATE (a)-[x:$(edge.type)]->(b) SET x = edge.properties",
+            {"nodes": content["nodes"], "edges": content["edges"]},
+            write=True,
+        )
+        store.query("MATCH (x) REMOVE x.was", write=True)
+        assert len(store.query(NODES)) == len(content["nodes"])
+    manifest = sample / "neo4j/workspace.json"
+    manifest.write_text(json.dumps(json.loads(manifest.read_bytes()) | {"neo4j": uri}))
+    return manifest.parent
+
+
+def check_reading(workspace):
+    """All that its user put in."""
+    sides = {side["side"]: side["sentences"] for side in workspace.status()["sides"]}
+    assert sides == {"given.en": 1, "given.es": 1, "shore.en": 60, "shore.fr": 60}
+    links = set(workspace.links().select("source", "synset", "review").rows())
+    assert links >= {
+        ("fr:berge:n", "riverside", "accepted"),
+        ("fr:rive:n", "shore", "rejected"),
+        ("fr:estran:n", "new-950ac8c9-n", "accepted"),
+        ("es:barca:n", "boat", ""),
+    }
+    assert workspace.rows(ADDED) == [{"word": "fr:rive:n", "why": "steep", "note": "checked"}]
+    above = "MATCH (s:Synset {id: 'new-950ac8c9-n'})-[:IS_A]->(h) RETURN s.gloss AS gloss, h.id AS id"
+    assert workspace.rows(above) == [{"gloss": "partie du littoral", "id": "shore"}]
+    assert workspace.rows("MATCH (c:Cluster) RETURN count(c) AS clusters")[0]["clusters"] > 200
+
+
+def check_whole(folder):
+    decisions = (folder / "decisions.tsv").read_bytes()
+    with Workspace(folder) as workspace:
+        check_reading(workspace)
+        (folder / "out/fr.wn.xml").unlink()
+        workspace.export()
+        check_reading(workspace)
+        assert not workspace.status()["outdated"]
+        assert "banque" in workspace.disambiguate("The bank lends money.")["translation"]
+    wordnet = (folder / "out/fr.wn.xml").read_text("utf-8")
+    assert all(part in wordnet for part in ('id="rives"', "Les rives", '"Argent"', "partie du littoral"))
+    assert (folder / "decisions.tsv").read_bytes() == decisions
+    manifest = json.loads((folder / "workspace.json").read_bytes())
+    assert (manifest["format"], manifest["settings"]["min_ic"]) == (FORMAT, 1)
+    assert manifest["induction"] == {"min_count": 1, "disjoint": True}
+
+
+def test_a_workspace_opens_whole(sample):
+    check_whole(sample / "embedded")
+
+
+def test_a_neo4j_graph_opens_whole(sample, toy_server):
+    check_whole(restore(sample, toy_server.uri))
+
+
+def test_a_long_term_server_works_and_its_data_opens_on_the_new_one(sample, neo4j_password):
+    serve = contextmanager(running_server)
+    with serve(sample / "server", neo4j_password, script.LONG_TERM) as server:
+        check_whole(folder := restore(sample, server.uri))
+        server.stop()
+    with serve(sample / "server", neo4j_password) as server:
+        with open_store(sample, "fixture", server.uri) as store:
+            assert len(store.query(ADDED)) == 1
+        with Workspace(folder, neo4j=server.uri) as workspace:
+            check_reading(workspace)
+
+
+def test_reading_leaves_an_old_workspace_as_it_is(cli, sample):
+    before = (manifest := sample / "embedded/workspace.json").read_bytes()
+    shown = cli("show", "rive", "-w", manifest.parent)
+    assert "riverside" in shown.out and "`graphkit export` brings them up to date" in shown.err
+    assert cli("status", "--json", "-w", manifest.parent).json["next"] == "graphkit export"
+    assert manifest.read_bytes() == before
+
+
+@pytest.mark.parametrize(
+    "command",
+    [
+        ["tag"],
+        ["unload", "given"],
+        ["induce", "--min-count", "1"],
+        ["load", ROOT / "examples/shore.en", ROOT / "examples/shore.fr", "--name", "more"],
+        ["review", "--write", "sheet.tsv"],
+        ["evaluate", "induction", "--lang", "fr", "--min-count", "1"],
+    ],
+    ids=lambda command: command[0],
+)
+def test_any_command_may_come_first(cli, sample, command, monkeypatch):
+    monkeypatch.chdir(sample)
+    result = cli(*command, "-w", "embedded")
+    assert result.status == 0, result.err
+    with Workspace("embedded") as workspace:
+        workspace.export("tsv")
+        assert len(workspace.rows(ADDED)) == 1
+        assert workspace.links().filter(lemma="berge")["review"].to_list() == ["accepted"]
+
+
+def test_a_later_format_is_refused(sample):
+    manifest = sample / "embedded/workspace.json"
+    manifest.write_text(json.dumps(json.loads(manifest.read_bytes()) | {"format": FORMAT + 1}))
+    with pytest.raises(WorkspaceError, match="[Uu]pgrade"), Workspace(manifest.parent) as workspace:
+        workspace.export()
