@@ -135,8 +135,8 @@ class Workspace:
     ) -> None:
         """Tag everything that is loaded, project the tags and write the links.
 
-        `known` wordnets are remembered until others, or `[]`, are given. `semcor=False` leaves out all that the
-        default tagger learned from SemCor.
+        `known` wordnets are remembered until others, or `[]`, are given. `semcor=False` leaves out the tables that
+        were fitted on SemCor.
 
         >>> workspace.tag("classim")
         >>> workspace.links()["method"][0]
@@ -208,7 +208,10 @@ class Workspace:
             return files
 
     def sync(self) -> None:
-        """Move the graph to the store that the workspace was opened with, or repair it where it is."""
+        """Move the graph to the store that the workspace was opened with, or repair it where it is.
+
+        >>> workspace.sync()
+        """
         with self._changing():
             pass
 
@@ -274,7 +277,12 @@ class Workspace:
         rule: str = RULES[0],
         encoding: str | None = None,
     ) -> Iterator[pl.DataFrame]:
-        """`disambiguate`, a few thousand sentences at a time, for a text or a binary stream of any size."""
+        """`disambiguate`, a few thousand sentences at a time, for a text or a binary stream of any size.
+
+        >>> _ = workspace.induce()
+        >>> [part["lemma"].to_list() for part in workspace.disambiguate_in_parts("The bank.")]
+        [['bank']]
+        """
         from graphkit.induction.disambiguating import disambiguate
 
         return disambiguate(self._induced(), text, lang, to, rule, encoding)
@@ -316,7 +324,7 @@ class Workspace:
         """For each word of any language that is spelled so: its translations, senses or links, and clusters.
 
         >>> [entry["word"] for entry in workspace.lookup("Rives")]
-        ['en:rive:v', 'fr:rive:n']
+        ['fr:rive:n', 'en:rive:v']
         """
         state = self._stored()
         return lookup.describe(self.session.settle_graph(), state.inventory, state.languages, word, lang)
@@ -370,7 +378,10 @@ class Workspace:
     cypher = staticmethod(graph.cypher)
 
     def browser_hint(self, word: str) -> str | None:
-        """Where Neo4j Browser draws the source word with this id, and a query to paste. None if embedded."""
+        """Where Neo4j Browser draws the source word with this id, and a query to paste. None if embedded.
+
+        >>> workspace.browser_hint("fr:rive:n")
+        """
         return graph.browser_hint(self.session.store(self.session.loaded()), word)
 
     def to_networkx(self, lang: str | None = None) -> nx.MultiDiGraph:
@@ -436,7 +447,11 @@ class Workspace:
         rule: str = RULES[0],
         min_count: int = MIN_COUNT,
     ) -> Scores:
-        """Learn senses from nine tenths of each corpus, and score selection and disambiguation on the last."""
+        """Learn senses from nine tenths of each corpus, and score selection and disambiguation on the last.
+
+        >>> workspace.evaluate_induction(pos="nvar", min_count=1)["coverage"]
+        100.0
+        """
         from graphkit.evaluation.induction import evaluate_induction
         from graphkit.languages.tags import choose_language
 
@@ -451,7 +466,12 @@ class Workspace:
     def evaluate_translation(
         self, output: File, *references: File, lang: str | None = None, encoding: str | None = None
     ) -> Scores:
-        """METEOR with induced clusters as the synonyms, beside exact-match METEOR."""
+        """METEOR with induced clusters as the synonyms, beside exact-match METEOR.
+
+        >>> _ = workspace.induce()
+        >>> workspace.evaluate_translation(saved("out.fr", "la rive"), saved("gold.fr", "la rive"))["sentences"]
+        1
+        """
         from graphkit.evaluation.translation import evaluate_translation
 
         return evaluate_translation(self._induced(), _paths([output, *references]), lang, encoding)

@@ -2,6 +2,7 @@
 
 import pytest
 
+from graphkit import Workspace
 from graphkit.evaluation import interval
 
 # Sentences 1 and 21 of the example, whose *bank* is the slope and the institution. *River* gets a wrong key.
@@ -51,6 +52,19 @@ def test_senses_of_a_translation(cli, finished, tmp_path):
         50,
     )
     assert "first_sense" in cli("evaluate", "senses", *key, "--lang", "fr", "-w", finished).out
+
+
+def test_a_baseline_crosses_the_links_that_the_method_does(tmp_path):
+    """*Flussufer* is linked to two content words, so no tag crosses to it."""
+    corpus = {"a.en": "the river bank\nthe bank\n", "a.de": "das Flussufer\ndas Ufer\n"}
+    *texts, links = written(tmp_path, corpus | {"links": "0-0 1-1 2-1\n0-0 1-1\n"})
+    with Workspace(tmp_path / "workspace") as workspace:
+        workspace.load(*texts, alignments=[links])
+        workspace.tag("first-sense")
+        key = written(tmp_path, {"key": "1\t2\t09213565-n\n2\t2\t09213565-n\n"})
+        scores = workspace.evaluate_senses(*key, lang="de")
+    assert scores["coverage"] == scores["first_sense_coverage"] == scores["random_coverage"] == 50
+    assert scores["f1"] == scores["first_sense_f1"]
 
 
 def test_partial_credit_is_shared_among_a_tag_set(workspace, tmp_path):

@@ -254,6 +254,21 @@ def test_evaluation_learns_nothing_from_the_last_tenth(cli, tmp_path):
     assert (scores["instances"], scores["enriched_f"], paper["coverage"]) == (5, 0, 0)
 
 
+def test_the_reverse_evaluation_does_not_peek_at_the_english(cli, tmp_path):
+    """*Marche* is mostly a noun, and nothing in the French says that it is a verb in the last tenth."""
+
+    def pair(english):
+        return english, "la marche", "1-1"
+
+    nouns = [pair("the walk")] * 15 + [pair("the march")] * 10 + [pair("the step")] * 8
+    verbs = [pair("they work")] * 6 + [pair("they run")] * 3 + [pair("they go")] * 3
+    cli(*linked(tmp_path, nouns + verbs + [pair("they work")] * 5))
+    scores = cli(
+        "evaluate", "induction", "--reverse", "--pos", "nv", "--json", "-w", tmp_path / "workspace"
+    ).json
+    assert (scores["instances"], scores["baseline"], scores["strict_f"]) == (5, 0, 0)
+
+
 def test_evaluation_with_nothing_to_score(cli, tmp_path):
     cli(*linked(tmp_path, LEARNED[:20]))
     assert "nothing to score" in cli("evaluate", "induction", "-w", tmp_path / "workspace").err

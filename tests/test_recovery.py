@@ -87,7 +87,10 @@ def test_a_cluster_gives_the_same_output(example, finished, tmp_path):
     ):
         workspace.load(*example)
         workspace.export()
-        assert cluster.scheduler.n_tasks > 10
+        assert (tasks := cluster.scheduler.n_tasks) > 10
+        with workspace.session.changing(), Workspace(tmp_path / "other") as other:
+            other.load(*part(example, tmp_path, "few", slice(10)))
+        assert cluster.scheduler.n_tasks == tasks, "the other workspace used this one's cluster"
     assert outputs(workspace.path) == outputs(finished)
 
 

@@ -118,12 +118,13 @@ def test_reading_leaves_an_old_workspace_as_it_is(cli, sample):
         ["induce", "--min-count", "1"],
         ["load", ROOT / "examples/shore.en", ROOT / "examples/shore.fr", "--name", "more"],
         ["review", "--write", "sheet.tsv"],
-        ["evaluate", "induction", "--lang", "fr", "--min-count", "1"],
+        ["evaluate", "alignment", "gold", "--lang", "fr"],
     ],
     ids=lambda command: command[0],
 )
 def test_any_command_may_come_first(cli, sample, command, monkeypatch):
     monkeypatch.chdir(sample)
+    (sample / "gold").write_text("0-0\n")
     result = cli(*command, "-w", "embedded")
     assert result.status == 0, result.err
     with Workspace("embedded") as workspace:
@@ -135,5 +136,5 @@ def test_any_command_may_come_first(cli, sample, command, monkeypatch):
 def test_a_later_format_is_refused(sample):
     manifest = sample / "embedded/workspace.json"
     manifest.write_text(json.dumps(json.loads(manifest.read_bytes()) | {"format": FORMAT + 1}))
-    with pytest.raises(WorkspaceError, match="[Uu]pgrade"), Workspace(manifest.parent) as workspace:
+    with pytest.raises(WorkspaceError, match=r"[Uu]pgrade"), Workspace(manifest.parent) as workspace:
         workspace.export()

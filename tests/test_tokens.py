@@ -1,14 +1,18 @@
+import tomllib
+
 import polars as pl
 import pytest
+from conftest import ROOT
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from graphkit import Workspace
 from graphkit.base.schemas import GIVEN, SENTENCES
 from graphkit.corpus.formats.shards import cleaned
 from graphkit.corpus.splitting import split_tokens
 from graphkit.corpus.tokens import Analysis, analyse
 from graphkit.inventory import load_inventory
-from graphkit.languages import fold
+from graphkit.languages import Profile, fold, profile
 
 
 def tokens(text, lang="en", **options):
@@ -47,6 +51,46 @@ def test_tokens_spell_their_sentence(text, lang):
     found = split_tokens(table, lang, False, lambda forms: forms.str.len_chars() > 4)
     spelled = "".join(form + ("" if misc else " ") for form, misc in found["form", "misc"].rows())
     assert spelled.strip() == table["text"].item()
+
+
+@settings(derandomize=True, max_examples=40, deadline=None)
+@given(
+    st.lists(st.text("ab l'’-.,1é銀行😀 ", max_size=20), min_size=1),
+    st.sampled_from(["fr", "ja"]),
+    st.booleans(),
+)
+def test_offsets_find_each_token(texts, lang, tokenized):
+    texts = cleaned(pl.Series(texts))
+    table = pl.DataFrame({"sentence": range(len(texts)), "text": texts}, SENTENCES)
+    found = analyse(table, Analysis(lang, tokenized=tokenized, lemmas=False))
+    cut = [
+        texts[sentence][start:end]
+        for sentence, start, end in found["sentence", "char_start", "char_end"].rows()
+    ]
+    assert cut == found["form"].to_list()
+
+
+@pytest.mark.parametrize(
+    ("text", "words", "expected"),
+    [
+        ("Vino del río.", "1 Vino|2-3 del|2 de|3 el|4 río|5 .", ["Vino", "del", "del", "río", "."]),
+        ('Dijo "sí" ya', "1 Dijo|2 ``|3 sí|4 ´´|5 ya", ["Dijo", None, "sí", None, "ya"]),
+    ],
+)
+def test_offsets_in_conllu_follow_its_text(tmp_path, text, words, expected):
+    rows = "".join(word.replace(" ", "\t") + "\t_" * 8 + "\n" for word in words.split("|"))
+    (tmp_path / "a.es.conllu").write_text(f"# text = {text}\n{rows}\n", "utf-8")
+    (tmp_path / "a.en").write_text("It came.\n")
+    with Workspace(tmp_path / "workspace") as workspace:
+        workspace.load(tmp_path / "a.en", tmp_path / "a.es.conllu")
+        found = workspace.session.state().views("tokens")[0].translations[0].shards[0].read("tokens")
+    assert [end and text[start:end] for start, end in found["char_start", "char_end"].rows()] == expected
+
+
+def test_every_profile_is_whole():
+    for lang in tomllib.loads((ROOT / "graphkit/languages/profiles.toml").read_text("utf-8")):
+        assert profile(lang) != Profile()
+    assert profile("fr-CA") == profile("fr")
 
 
 def test_parts_of_speech_and_lemmas_follow_the_context():
