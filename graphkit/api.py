@@ -449,7 +449,9 @@ class Workspace:
     ) -> Scores:
         """Learn senses from nine tenths of each corpus, and score selection and disambiguation on the last.
 
-        >>> workspace.evaluate_induction(pos="nvar", min_count=1)["coverage"]
+        >>> french = saved("more.fr", "la rive\\nla banque\\nla berge\\n" * 9 + "la rive")
+        >>> _ = workspace.load(saved("more.en", "the bank\\n" * 27 + "the bank"), french)
+        >>> workspace.evaluate_induction()["coverage"]
         100.0
         """
         from graphkit.evaluation.induction import evaluate_induction
