@@ -47,7 +47,7 @@ def main(shared):
                     for method in ("random", "first-sense", "lesk", "pairsim-all"):
                         print(method, measure(shared, workspace, method))
                     print(
-                        "fused, without the SemCor tables", measure(shared, workspace, "fused", semcor=False)
+                        "fused, --no-semcor", measure(shared, workspace, "fused", semcor=False)
                     )
 
 

@@ -14,7 +14,8 @@ from common import score
 
 from graphkit import Workspace
 
-LINKS = {"es": "news", "fr": "news", "el": "greek", "ja": "semcor"}
+LINKS = {"es": "news", "fr": "news", "de": "news", "el": "greek", "ja": "semcor", "zh": "chinese"}
+LINKS |= {"ru": "russian", "tr": "turkish", "hi": "hindi", "sw": "swahili"}
 
 
 def tags(shared, folder):
@@ -35,6 +36,7 @@ def tags(shared, folder):
                     score(shared, "senses", data / f"{lang}.key.gz", tagged),
                     flush=True,
                 )
+        print("es", workspace.evaluate_senses(data / "es.key.gz", lang="es"))
         scores = workspace.evaluate_senses(data / "en.key.gz")
         print(
             {name: value for name, value in scores.items() if "f1" in name and not name.startswith("random")}
