@@ -46,9 +46,7 @@ def main(shared):
                     print("\nWith all three languages, and no vote:")
                     for method in ("random", "first-sense", "lesk", "pairsim-all"):
                         print(method, measure(shared, workspace, method))
-                    print(
-                        "fused, --no-semcor", measure(shared, workspace, "fused", semcor=False)
-                    )
+                    print("fused, --no-semcor", measure(shared, workspace, "fused", semcor=False))
 
 
 if __name__ == "__main__":

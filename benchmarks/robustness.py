@@ -77,13 +77,13 @@ def cluster(shared, folder):
         ) as workers:
             began, workspace = time.perf_counter(), folder / f"cluster-{kill}"
             process = start(*run, workspace, "--scheduler", workers.scheduler_address)
-            victim, killed = workers.workers[0], False
+            first, killed = set(workers.scheduler.workers), False
             for line in process.stderr:
                 if kill and not killed and "Learning to align, pass 2" in line:
-                    victim.auto_restart, killed = False, True
-                    os.kill(victim.pid, signal.SIGKILL)
+                    os.kill(workers.workers[0].pid, signal.SIGKILL)  # Dask starts another in its place
+                    killed = True
             same = not process.wait() and outputs(workspace) == outputs(folder / "alone")
-            seconds, lost = time.perf_counter() - began, 2 - len(workers.scheduler.workers)
+            seconds, lost = time.perf_counter() - began, len(first - set(workers.scheduler.workers))
             assert lost == kill, f"the scheduler lost {lost} workers, so this trial shows nothing"
             print(
                 f"two workers, {lost} killed while aligning: {seconds:.1f} s beside {alone:.1f} s; same output: {same}"

@@ -170,6 +170,7 @@ class Workspace:
         from graphkit.workspace.outputs import describe
 
         names = {"title": title, "id": id, "version": version, "url": url}
+        self._upgraded()
         with self._changing() as state:
             describe(state, lang, {**names, "license": license, "email": email, "examples": examples})
 
@@ -213,7 +214,7 @@ class Workspace:
         >>> workspace.sync()
         """
         with self._changing():
-            pass
+            self._upgraded()
 
     def align(
         self,
@@ -244,14 +245,14 @@ class Workspace:
 
         with self._changing() as state:
             state.induction = {"min_count": min_count, "disjoint": disjoint}
-            pipeline.induce(self._current())
+            pipeline.induce(self._upgraded())
             self.session.commit(state)
             outputs.export(state, ["clusters"])
         return state.stage("clusters").read("filters")
 
     def disambiguate(
         self,
-        text: File,
+        text: str | Path,
         lang: str | None = None,
         *,
         to: str | None = None,
@@ -270,7 +271,7 @@ class Workspace:
 
     def disambiguate_in_parts(
         self,
-        text: File | BinaryIO,
+        text: str | Path | BinaryIO,
         lang: str | None = None,
         *,
         to: str | None = None,
@@ -436,7 +437,7 @@ class Workspace:
 
         if predicted:
             return evaluate_file(*_paths([gold, predicted]))
-        return evaluate_side(_paths(gold)[0], self._current().views("tokens", "alignment"), corpus, lang)
+        return evaluate_side(_paths(gold)[0], self._upgraded().views("tokens", "alignment"), corpus, lang)
 
     def evaluate_induction(
         self,
@@ -457,7 +458,7 @@ class Workspace:
         from graphkit.evaluation.induction import evaluate_induction
         from graphkit.languages.tags import choose_language
 
-        state = self._current()
+        state = self._upgraded()
         if not lang and len(state.languages) > 1:
             note(f"Scoring {state.languages[0]}. Choose another language with --lang.")
         lang = choose_language(lang or state.languages[0], state.languages)
@@ -515,8 +516,8 @@ class Workspace:
             note("Another release of graphkit made these results. `graphkit export` brings them up to date.")
         return state
 
-    def _current(self) -> State:
-        """The state, for reading other stages, which only the release that made them can do."""
+    def _upgraded(self) -> State:
+        """The state, for reading other stages. If another release made them, they are first made again."""
         if (state := self.session.loaded()).outdated:
             from graphkit.workspace import pipeline
 
@@ -530,14 +531,14 @@ class Workspace:
     def _results(self, tagged: bool = False) -> Results:
         from graphkit.workspace.outputs import results_of
 
-        if not (state := self._current()).tags_are_current and tagged:
+        if not (state := self._upgraded()).tags_are_current and tagged:
             raise InputError(f"The corpora in {self.path} are not tagged yet. Run `graphkit tag` first.")
         return results_of(state)
 
     def _induced(self) -> Induced:
         from graphkit.workspace.outputs import induced_in
 
-        return induced_in(self._current())
+        return induced_in(self._upgraded())
 
 
 def _paths(files: File | Sequence[File] | None) -> list[Path]:

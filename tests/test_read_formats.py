@@ -242,6 +242,13 @@ msgstr[1] "días"
     assert read({"es.po": entries}) == read({"a.po": entries}, "es") == expected
 
 
+def test_po_as_people_edit_it():
+    entries = """msgid\t"a dog"\nmsgstr\t"un perro"\n
+#~ msgid "a "stray" quote"\n#~ msgstr "x"\n
+#, c-format fuzzy\nmsgid "a cat"\nmsgstr "un gato"\n"""
+    assert read({"es.po": entries})[1] == [("a dog", "un perro"), ("a cat", "")]
+
+
 NUMBERED = [(n, *pair) for n, pair in enumerate(PAIRS)]
 TABLES = {
     "semicolons": ("a.csv", delimited([("English", "Spanish"), *PAIRS], delimiter=";")),

@@ -11,10 +11,13 @@ from neo4j_fixtures import running_server, script
 
 from graphkit import Workspace, WorkspaceError
 from graphkit.graph import open_store
+from graphkit.workspace import pipeline
 from graphkit.workspace.migrations import FORMAT
+from graphkit.workspace.state import read_state
 
 SAMPLES = sorted((ROOT / "tests/released").glob("*.tar.xz"))
-NODES = runpy.run_path(str(ROOT / "tests/released/write.py"))["EVERYTHING"]["nodes"]
+WRITE = runpy.run_path(str(ROOT / "tests/released/write.py"))
+EXAMPLE = ROOT / "examples/shore.en", ROOT / "examples/shore.fr"
 ADDED = """MATCH (w:SourceWord)-[see:SEE]->(s:Synset)<-[link:LINKED_TO]-(w)
 RETURN w.id AS word, see.why AS why, link.note AS note"""
 
@@ -42,16 +45,16 @@ def restore(sample, uri):
             write=True,
         )
         store.query("MATCH (x) REMOVE x.was", write=True)
-        assert len(store.query(NODES)) == len(content["nodes"])
+        assert len(store.query("MATCH (x) RETURN 1")) == len(content["nodes"])
     manifest = sample / "neo4j/workspace.json"
     manifest.write_text(json.dumps(json.loads(manifest.read_bytes()) | {"neo4j": uri}))
     return manifest.parent
 
 
-def check_reading(workspace):
+def check_reading(workspace, more=()):
     """All that its user put in."""
     sides = {side["side"]: side["sentences"] for side in workspace.status()["sides"]}
-    assert sides == {"given.en": 1, "given.es": 1, "shore.en": 60, "shore.fr": 60}
+    assert sides == {"given.en": 1, "given.es": 1, "shore.en": 60, "shore.fr": 60} | dict(more)
     links = set(workspace.links().select("source", "synset", "review").rows())
     assert links >= {
         ("fr:berge:n", "riverside", "accepted"),
@@ -116,7 +119,7 @@ def test_reading_leaves_an_old_workspace_as_it_is(cli, sample):
         ["tag"],
         ["unload", "given"],
         ["induce", "--min-count", "1"],
-        ["load", ROOT / "examples/shore.en", ROOT / "examples/shore.fr", "--name", "more"],
+        ["load", *EXAMPLE, "--name", "more"],
         ["review", "--write", "sheet.tsv"],
         ["evaluate", "alignment", "gold", "--lang", "fr"],
     ],
@@ -128,9 +131,32 @@ def test_any_command_may_come_first(cli, sample, command, monkeypatch):
     result = cli(*command, "-w", "embedded")
     assert result.status == 0, result.err
     with Workspace("embedded") as workspace:
-        workspace.export("tsv")
+        assert "Les rives" in workspace.export("lmf")[-1].read_text("utf-8")
         assert len(workspace.rows(ADDED)) == 1
+        assert workspace.status()["induced"] == (command[0] != "unload")
         assert workspace.links().filter(lemma="berge")["review"].to_list() == ["accepted"]
+
+
+def test_the_same_wordnet_given_again_keeps_everything(sample):
+    with Workspace(sample / "embedded") as workspace:
+        workspace.load(*EXAMPLE, name="more", wordnet=WRITE["write_wordnet"](sample / "toy.xml"))
+        check_reading(workspace, {"more.en": 224, "more.fr": 224})
+
+
+def test_the_aligner_keeps_its_training_text(sample):
+    state = read_state(sample / "embedded")
+    trained = dict(state.trained)
+    pipeline.rebuild(state)
+    assert trained == state.trained and len(trained["fr"]) == 1
+
+
+@pytest.mark.parametrize("command", ["export", "sync"])
+def test_an_upgrade_that_fails_leaves_the_old_format(cli, sample, command):
+    before = (manifest := sample / "embedded/workspace.json").read_bytes()
+    with (sample / "embedded/decisions.tsv").open("a") as decisions:
+        decisions.write("perhaps\tfr\trive\n")
+    assert "is no decision" in cli(command, "-w", manifest.parent).err
+    assert manifest.read_bytes() == before
 
 
 def test_a_later_format_is_refused(sample):

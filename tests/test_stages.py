@@ -62,6 +62,17 @@ def test_a_stage_knows_its_code(kind):
     assert PACKAGE / "api.py" not in files
 
 
+def test_another_name_does_not_align_again(workspace, example):
+    def aligned():
+        return {
+            path.name for path in workspace.path.glob("stages/*") if path.name.startswith(("tok", "align"))
+        }
+
+    before = aligned()
+    workspace.load(*example, name="again")
+    assert aligned() == before
+
+
 def test_an_upgrade_remakes_what_it_changes(finished, tmp_path):
     shutil.copytree(PACKAGE, tmp_path / "graphkit")
     shutil.copytree(ROOT / "cypher", tmp_path / "cypher")

@@ -14,14 +14,14 @@ from graphkit.align.training import fit, read_counts, read_model
 from graphkit.base.parallel import map_shards
 from graphkit.base.progress import note
 from graphkit.base.schemas import ALIGNMENT, empty
-from graphkit.base.shards import Shard, Side, bitexts
+from graphkit.base.shards import NAMES, Shard, Side, bitexts
 from graphkit.base.stages import Written, stage
 from graphkit.base.storage import Tables
 
 THRESHOLD = 0.3  # the probability above which two tokens are linked
 
 
-@stage("alignment", {"alignment": ALIGNMENT})
+@stage("alignment", {"alignment": ALIGNMENT}, ignores=NAMES)
 def align(out: Tables, corpus: Side, aligner: Tables, new_text: bool) -> Written:
     """Align a corpus's one translation. If it is `new_text`, a copy of the aligner learns its words first."""
     shards = bitexts([corpus])

@@ -26,7 +26,7 @@ from graphkit.align.text import Batch, Half, read_batches
 from graphkit.base.arrays import load_arrays, save_arrays
 from graphkit.base.counting import Sums, sum_by_key
 from graphkit.base.parallel import map_shards
-from graphkit.base.shards import Shard, Side, bitexts
+from graphkit.base.shards import NAMES, Shard, Side, bitexts
 from graphkit.base.stages import Written, stage
 from graphkit.base.storage import Tables
 
@@ -39,7 +39,7 @@ NOTHING = Counts(
 )
 
 
-@stage("aligner")
+@stage("aligner", ignores=NAMES)
 def train_aligner(out: Tables, corpora: list[Side]) -> Written:
     """Learn a model from the `tokens` of these corpora."""
     fit(bitexts(corpora), out, NOTHING)

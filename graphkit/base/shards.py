@@ -10,6 +10,7 @@ if TYPE_CHECKING:
     import polars as pl
 
 SHARD_SENTENCES = 5_000
+NAMES = ("corpus", "name")  # of a side. Its tokens and alignments are the same under any others
 
 
 @dataclass(frozen=True)

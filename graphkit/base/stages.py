@@ -32,11 +32,12 @@ class Stage:
     kind: str
     schemas: Mapping[str, Schema] | None
     models: Sequence[Path]
+    ignores: Sequence[str]
     function: Callable[..., Written]
 
     def key(self, inputs: Mapping[str, object]) -> object:
         files = [*self.models, *sorted(source_files(self.function.__module__))]
-        return _identity(inputs), repr(self.schemas), [*map(_content, files)], _dictionaries()
+        return _identity(inputs, self.ignores), repr(self.schemas), [*map(_content, files)], _dictionaries()
 
     def run(self, parent: Path, /, **inputs: object) -> Tables:
         """The stage's tables for these inputs, made now only if they are not in `parent` yet."""
@@ -51,13 +52,17 @@ class Stage:
 
 
 def stage(
-    kind: str, schemas: Mapping[str, Schema] | None = None, models: Sequence[Path] = ()
+    kind: str,
+    schemas: Mapping[str, Schema] | None = None,
+    models: Sequence[Path] = (),
+    ignores: Sequence[str] = (),
 ) -> Callable[[Callable[..., Written]], Stage]:
     """Declare a stage: the tables that it writes, and the model files that it reads.
 
     Its inputs are its function's arguments, and its code is every module that the function's module imports.
+    `ignores` names fields of the inputs that cannot change its tables.
     """
-    return partial(Stage, kind, schemas, models)
+    return partial(Stage, kind, schemas, models, ignores)
 
 
 @cache
@@ -103,7 +108,7 @@ def _dictionaries() -> list[str]:
     ]
 
 
-def _identity(value: Any) -> object:
+def _identity(value: Any, ignores: Sequence[str]) -> object:
     """An input as plain values. Another stage is known by its name, so that a workspace can move."""
     match value:
         case None | str() | int() | float() | range():
@@ -112,11 +117,12 @@ def _identity(value: Any) -> object:
             stages = [at for at, part in enumerate(value.parts) if NAME.fullmatch(part)]
             return value.parts[max(stages, default=0) :]
         case Mapping():
-            return [_identity(item) for item in value.items()]
+            return [_identity(item, ignores) for item in value.items()]
         case list() | tuple():
-            return [_identity(item) for item in value]
+            return [_identity(item, ignores) for item in value]
         case _ if is_dataclass(value):
-            return [_identity(getattr(value, field.name)) for field in fields(value) if field.compare]
+            names = [field.name for field in fields(value) if field.compare and field.name not in ignores]
+            return [_identity(getattr(value, name), ignores) for name in names]
         case _ if callable(value):  # the way to the graph, which holds only what the other inputs do
             return None
     return hashlib.sha256(value.write_ndjson().encode()).hexdigest()

@@ -66,7 +66,7 @@ TAGGING = [
         "known", list[Path], "FILE", "A wordnet (OMW tab or WN-LMF) as evidence from now on; 'none' drops it."
     ),
     option("min_ic", float, "IC", "Diab's methods ignore subsumers less informative than this.", default=0.0),
-    option("semcor", bool, None, "Use what the default tagger learned from SemCor.", default=True),
+    option("semcor", bool, None, "Use the default tagger's two tables from SemCor's tags.", default=True),
 ]
 FORMATS = "conllu, tsv, lmf, tab, html, senseval, jsonl, parquet, graphml or all"
 EXPORTING = [

@@ -41,9 +41,9 @@ def given_offsets(tokens: pl.DataFrame, sentences: pl.DataFrame, notes: pl.DataF
 def _search(words: pl.DataFrame) -> Iterator[tuple[int | None, ...]]:
     for sentence, token, text, surface, last in words.iter_rows():
         if token == 0:
-            at, reach, covered = 0, SLACK, -1
-        if token > covered:
+            at, reach, placed_until = 0, SLACK, -1
+        if token > placed_until:
             # The text may spell a word otherwise, as `"` for two backticks, so the next lies that much further on.
-            start, covered = text.find(surface, at, at + reach + len(surface)), last
+            start, placed_until = text.find(surface, at, at + reach + len(surface)), last
             at, reach = (at, reach + len(surface) + SLACK) if start < 0 else (start + len(surface), SLACK)
         yield (sentence, token, None, None) if start < 0 else (sentence, token, start, at)

@@ -10,14 +10,14 @@ from graphkit import models
 from graphkit.base.ids import POS_OF_UPOS, UPOS_OF_POS
 from graphkit.base.parallel import map_shards
 from graphkit.base.schemas import TOKENS, counts
-from graphkit.base.shards import Shard, Side
+from graphkit.base.shards import NAMES, Shard, Side
 from graphkit.base.stages import Written, stage
 from graphkit.base.storage import Tables
 from graphkit.corpus.morphy import entries, readings
 from graphkit.corpus.offsets import given_offsets, with_offsets
 from graphkit.corpus.splitting import split_tokens
 from graphkit.inventory import Inventory
-from graphkit.languages import base_language, fold, profile
+from graphkit.languages import base_language, fold, model_files, profile
 
 _lemmatiser = threading.Lock()  # so that two threads do not each load its dictionary
 
@@ -33,7 +33,9 @@ class Analysis:
     lemmas: bool = True  # or work on a translation's word forms
 
 
-@stage("tokens", {"tokens": TOKENS, "size": counts("tokens")}, [models.POS_TAGGER, models.LITERAL_PHRASES])
+@stage(
+    "tokens", {"tokens": TOKENS, "size": counts("tokens")}, [models.FOLDER / f for f in model_files()], NAMES
+)
 def tokenise(out: Tables, side: Side, analysis: Analysis) -> Written:
     sizes = map_shards(
         _write_tokens, [(shard, analysis, out) for shard in side.shards], f"Reading the words of {side.key}"

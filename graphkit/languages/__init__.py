@@ -43,9 +43,18 @@ def profile(lang: str) -> Profile:
     >>> profile("az").folds, profile("yo") == Profile()
     ({'I': 'ı'}, True)
     """
-    tables = tomllib.loads(Path(__file__).with_name("profiles.toml").read_text("utf-8"))
-    own = tables.get(lang) or tables.get(base_language(lang), {})
-    return Profile(**tables.get(own.pop("like", ""), {}) | own)
+    own = dict(_tables().get(lang) or _tables().get(base_language(lang), {}))
+    return Profile(**_tables().get(own.pop("like", ""), {}) | own)
+
+
+def model_files() -> list[str]:
+    """The files in `models` that some profile names."""
+    return [name for one in map(profile, _tables()) for name in (one.pos_tagger, one.literal_phrases) if name]
+
+
+@cache
+def _tables() -> dict[str, dict]:
+    return tomllib.loads(Path(__file__).with_name("profiles.toml").read_text("utf-8"))
 
 
 def fold(word: str, lang: str) -> str:

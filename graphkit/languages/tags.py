@@ -56,8 +56,10 @@ def declared_language(name: str) -> str | None:
     if not tag or "-" not in tag:
         return tag
     base = base_language(tag)
-    usual = f"{base}-{langcodes.Language.get(base).maximize().territory}"
-    return base if tag == usual and base != "pt" else tag  # plain `pt` is not understood as Brazilian
+    with_main_region = f"{base}-{langcodes.Language.get(base).maximize().territory}"
+    return (
+        base if tag == with_main_region and base != "pt" else tag
+    )  # plain `pt` is not understood as Brazilian
 
 
 def is_common(tag: str | None) -> bool:

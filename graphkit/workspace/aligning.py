@@ -30,19 +30,15 @@ def align_language(state: State, lang: str) -> None:
     if not sides:
         state.stages.pop(role, None)
         return
-    sizes = {name: side.size for name, _, side in sides}
-    if (
-        not trained
-        or not set(trained) <= sizes.keys()
-        or sum(sizes.values()) > (1 + REUSE) * sum(map(sizes.__getitem__, trained))
-    ):
-        trained = state.trained[lang] = sorted(
-            sizes
-        )  # by content, so that the order of loading leaves no trace
-    views = {name: state.view(corpus, "tokens", sides=[side]) for name, corpus, side in sides}
-    state.build(role, train_aligner, corpora=[views[name] for name in trained])
-    for name, _, side in sides:
-        inputs = {"corpus": views[name], "aligner": state.stage(role), "new_text": name not in trained}
+    sizes = {bitext: side.size for bitext, _, side in sides}
+    learned = sum(sizes.get(bitext, 0) for bitext in trained)
+    if not trained or not set(trained) <= sizes.keys() or sum(sizes.values()) > (1 + REUSE) * learned:
+        # Sorted by content, so that the order of loading leaves no trace.
+        trained = state.trained[lang] = sorted(sizes)
+    views = {bitext: state.view(corpus, "tokens", sides=[side]) for bitext, corpus, side in sides}
+    state.build(role, train_aligner, corpora=[views[bitext] for bitext in trained])
+    for bitext, _, side in sides:
+        inputs = {"corpus": views[bitext], "aligner": state.stage(role), "new_text": bitext not in trained}
         side.alignment = align.run(state.folder, **inputs).folder.name
 
 

@@ -88,14 +88,17 @@ def choose_inventory(state: State, path: Path | None) -> None:
     if "inventory" in state.stages and not path:
         return
     inventory = load_inventory(path)
-    if state.stages.get("inventory") == inventory.folder.name:
+    held = state.inventory if "inventory" in state.stages else None
+    if held and held.folder.name == inventory.folder.name:
         return
     if state.corpora and inventory.lang != state.inventory.lang:
         raise InputError(
             f"{path} is a wordnet of {inventory.lang}, but the workspace's corpora were loaded for "
             f"{state.inventory.lang}. Use another workspace."
         )
-    _forget(state, keep=())  # what names the old inventory's synsets
+    # Another release may have stored the same wordnet under another name.
+    if not (held and held.name == inventory.name and held.synsets["id"].equals(inventory.synsets["id"])):
+        _forget(state, keep=())  # what names the old inventory's synsets
     pipeline.use_inventory(state, inventory)
 
 

@@ -9,18 +9,25 @@ import json
 from pathlib import Path
 from typing import Any
 
-from graphkit.base.storage import check_format
+from graphkit.base.storage import check_format, digest
 
 type Manifest = dict[str, Any]
 
 
 def from_format_1(root: Path, saved: Manifest) -> None:
-    """Format 1 kept the options of `induce` inside their stage, and counted each side's shards."""
+    """Format 1 kept the options of `induce`, and what each aligner learned from, inside their stages."""
     if clusters := saved["stages"].get("clusters"):
         saved["induction"] = json.loads((root / "stages" / clusters / "summary.json").read_bytes())["options"]
     for corpus in saved["corpora"]:
         for side in (corpus["target"], *corpus["translations"]):
             del side["shards"]
+        for side in corpus["translations"]:
+            if aligner := saved["stages"].get(f"aligner:{side['lang']}"):
+                texts = [(one["text"], one["lang"], one["tokenized"]) for one in (corpus["target"], side)]
+                trained = json.loads((root / "stages" / aligner / "trained.json").read_bytes())
+                if digest(texts, corpus["target"]["tokens"]) in trained:
+                    so_far = saved.setdefault("trained", {}).get(side["lang"], [])
+                    saved["trained"][side["lang"]] = sorted({*so_far, digest(texts)})
 
 
 MIGRATIONS = [from_format_1]

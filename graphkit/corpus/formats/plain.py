@@ -25,9 +25,9 @@ def drift(one: pl.Series, other: pl.Series) -> int:
     if short.is_empty():
         return 0
     own, shifted = short - long.head(len(short)), short - long.tail(len(short))
-    usual = pl.concat([own, shifted]).median()
+    typical = pl.concat([own, shifted]).median()
     # The 0.8 keeps the sum rising where a second slip has put both pairings out of step.
-    cost = ((own - usual).abs() - 0.8 * (shifted - usual).abs()).cast(pl.Float64).cum_sum()
+    cost = ((own - typical).abs() - 0.8 * (shifted - typical).abs()).cast(pl.Float64).cum_sum()
     return pl.concat([pl.Series([0.0]), cost]).arg_min() or 0
 
 

@@ -12,10 +12,10 @@ from graphkit.corpus.naming import settle
 from graphkit.languages.tags import declared_language
 
 BROKEN = 'this breaks the form msgid "..." msgstr "...". Check it and its quotes.'
-WHOLE_LINE = re.compile(
-    r'(#.*|(msg\w+(\[\d+\])? *)?"([^"\\]|\\.)*+")?'
-)  # polib would drop the last letter instead
-UNSPACED = re.compile(r'^(#,|#~(?= *(msg|"))|#|msg\w+(?="))')  # polib wants a space after each of these
+# polib would drop the last letter of a line that lacks its quote, and wants a space after each marker.
+WHOLE_LINE = re.compile(r'(#.*|(msg\w+(\[\d+\])?\s*)?"([^"\\]|\\.)*+")?')
+UNSPACED = re.compile(r'^(#,|#~(?=\s*(msg|"))|#|msg[\w\[\]]+)\s*')
+OBSOLETE_TEXT = re.compile(r'^(#~[^"]*)".*')  # which is never used, so it may be broken
 PART = 1 << 18  # characters that polib is given at a time, since it holds all that it reads
 
 
@@ -36,10 +36,10 @@ def rows(source: Source) -> Iterator[Row]:
                 pairs.append((entry.msgid_plural, forms.get(1)))
             if forms.get(2):
                 source.skip(place, "plural forms after the second")
-            if entry.fuzzy:
+            if fuzzy := "fuzzy" in " ".join(entry.flags).split():
                 source.skip(place, "a translation marked fuzzy")
             for text, translation in pairs:
-                if entry.fuzzy or not translation:
+                if fuzzy or not translation:
                     yield place, [(langs[0] if langs else original, without_html(text))]
                 else:
                     langs = langs or _languages(source, original, header.get("language", ""))
@@ -68,7 +68,7 @@ def _parts(source: Source) -> Iterator[tuple[int, polib.POFile]]:
                 before, held, lines = number - 1, 0, []
         keyword, size = line if line.startswith("msg") else keyword, size + len(line)
         limits.check_line(source, start, size)
-        lines.append(UNSPACED.sub(r"\g<0> ", line))
+        lines.append(UNSPACED.sub(r"\1 ", OBSOLETE_TEXT.sub(r'\1"-"', line)))
     if keyword and not keyword.startswith("msgstr"):
         raise source.error(start, "the file ends before this entry's msgstr. Fetch the file again.")
     yield before, _parse(source, before, lines)
