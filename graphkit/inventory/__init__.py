@@ -87,10 +87,11 @@ def content_digest(folder: Path) -> str:
 def read_wordnet(out: storage.Tables, path: Path | None, content: str | None) -> Written:
     from graphkit.inventory import fetch, lmf, princeton, tables
 
-    if path:
-        wordnet = lmf.read_inventory(path, load_inventory)
-    else:
-        wordnet = princeton.read_inventory(fetch.princeton_files())
+    wordnet = (
+        lmf.read_inventory(path, load_inventory)
+        if path
+        else princeton.read_inventory(fetch.princeton_files())
+    )
     tables.write_inventory(wordnet, out.drafts)
     out.drafts.folder.rename(out.folder / f"inventory-{content_digest(out.drafts.folder)}")
     return {}
