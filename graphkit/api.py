@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, BinaryIO, Self
 
 from graphkit import graph, lookup
-from graphkit.base.choices import MIN_COUNT, RULES, Settings, chosen_formats
+from graphkit.base.choices import DECISIONS, MIN_COUNT, RULES, Settings, chosen_formats
 from graphkit.base.parallel import meanwhile
 from graphkit.base.progress import note
 from graphkit.errors import InputError
@@ -117,9 +117,6 @@ class Workspace:
             loading.unload(state, name)
             if tagged and state.corpora:
                 pipeline.tag(state, self.session.interim_graph)
-            stale, state.outputs, state.exported = state.outputs, [], ""
-        for file in stale:  # they quote the corpus that is gone
-            (self.path / "out" / file).unlink(missing_ok=True)
         if not state.corpora:
             self.session.store(state).release(self.session.discard_additions)
 
@@ -183,12 +180,11 @@ class Workspace:
         >>> workspace.links().filter(lemma="berge")["publish"].item()
         True
         """
-        from graphkit.review.decisions import FILE
         from graphkit.review.reviewing import Review
 
         self._update_links()
         try:
-            yield Review(self.path / FILE, self._results(), lang)
+            yield Review(self.path / DECISIONS, self._results(), lang)
         finally:
             self._update_links()
 
@@ -204,9 +200,7 @@ class Workspace:
         with self._changing() as state:
             self._update_links()
             with meanwhile(lambda: self.session.commit(state)) as committed:
-                files = export(state, formats, ready=committed)
-            state.exported = state.stages["links"]
-            return files
+                return export(state, formats, ready=committed)
 
     def sync(self) -> None:
         """Move the graph to the store that the workspace was opened with, or repair it where it is.

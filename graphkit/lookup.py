@@ -18,11 +18,11 @@ def describe(
     store: Store, inventory: Inventory, languages: list[str], word: str, lang: str | None
 ) -> list[dict[str, Any]]:
     if lang:
-        from graphkit.languages.tags import language_tag
+        from graphkit.languages.tags import language_tag, meant_by
 
-        lang = language_tag(lang)
-    found = _describe(store, word, lang or "")
-    for code in [] if found else [lang] if lang else [inventory.lang, *languages]:
+        languages = meant_by(language_tag(lang), [inventory.lang, *languages])
+    found = [entry for code in (languages if lang else [""]) for entry in _describe(store, word, code)]
+    for code in [] if found else languages if lang else [inventory.lang, *languages]:
         found += [
             entry for lemma in _lemmas(inventory, word, code) for entry in _describe(store, lemma, code)
         ]

@@ -1,14 +1,18 @@
 """Interruptions lose nothing, and a cluster gives what one machine does."""
 
 import errno
+import json
 import os
 import random
+import resource
 import signal
+import socket
 import subprocess
 import sys
 from pathlib import Path
 
 import pytest
+from conftest import review_in
 from test_workspace import outputs, part
 
 from graphkit import Workspace
@@ -99,3 +103,32 @@ def test_both_stores_give_the_same_output(cli, example, finished, neo4j_uri, tmp
     assert "Neo4j Browser" in result.out, result.err
     assert outputs(tmp_path / "w") == outputs(finished)
     assert cli("show", "rive", "-w", tmp_path / "w").out == cli("show", "rive", "-w", finished).out
+
+
+def test_decisions_that_do_not_fit_on_the_disk_are_not_half_written(workspace):
+    with workspace.review() as review:
+        review.accept("berge", "bank.n.01")
+    before = (path := workspace.path / "decisions.tsv").read_bytes()
+    limits = resource.getrlimit(resource.RLIMIT_FSIZE)
+    review = review_in(workspace.path)
+    resource.setrlimit(resource.RLIMIT_FSIZE, (len(before) + 20, limits[1]))
+    try:
+        with pytest.raises(OSError, match="too large"):
+            review.reject("rive", "bank.n.01")
+    finally:
+        resource.setrlimit(resource.RLIMIT_FSIZE, limits)
+    assert path.read_bytes() == before
+
+
+def test_a_workspace_from_someone_else_cannot_choose_the_server(cli, workspace, monkeypatch):
+    monkeypatch.setenv("NEO4J_PASSWORD", "a secret of mine")
+    manifest = workspace.path / "workspace.json"
+    with socket.create_server(("127.0.0.1", 0)) as theirs:
+        uri = f"bolt://127.0.0.1:{theirs.getsockname()[1]}"
+        manifest.write_text(json.dumps(json.loads(manifest.read_bytes()) | {"neo4j": uri}))
+        for command in (["show", "rive"], ["export"], ["unload", "--all"]):
+            assert "you have not given" in cli(*command, "-w", workspace.path).err
+        assert cli("show", "rive", "--neo4j", "embedded", "-w", workspace.path).status == 0
+        theirs.setblocking(False)
+        with pytest.raises(BlockingIOError):
+            theirs.accept()

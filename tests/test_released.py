@@ -13,6 +13,7 @@ from graphkit import Workspace, WorkspaceError
 from graphkit.graph import open_store
 from graphkit.workspace import pipeline
 from graphkit.workspace.migrations import FORMAT
+from graphkit.workspace.servers import remember
 from graphkit.workspace.state import read_state
 
 SAMPLES = sorted((ROOT / "tests/released").glob("*.tar.xz"))
@@ -48,6 +49,7 @@ def restore(sample, uri):
         assert len(store.query("MATCH (x) RETURN 1")) == len(content["nodes"])
     manifest = sample / "neo4j/workspace.json"
     manifest.write_text(json.dumps(json.loads(manifest.read_bytes()) | {"neo4j": uri}))
+    remember(uri)
     return manifest.parent
 
 

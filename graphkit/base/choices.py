@@ -12,6 +12,7 @@ METHODS = ("fused", *TARGET_SET_METHODS, "first-sense", "random")
 VOTES = ("unanimous", "majority")
 RULES = ("evidence", "paper")  # by which induced senses are chosen
 MIN_COUNT = 2  # by default, one link does not make a translation of a common word
+DECISIONS = "decisions.tsv"
 DEFAULT_FORMATS = ("conllu", "tsv", "clusters", "lmf", "tab", "html", "skipped")
 FORMATS = (*DEFAULT_FORMATS, "senseval", "jsonl", "parquet", "graphml")
 

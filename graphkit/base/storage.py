@@ -47,17 +47,32 @@ def file_digest(path: Path) -> str:
 
 
 @contextmanager
-def atomic(path: Path) -> Iterator[Path]:
-    """Give a scratch path to write, a file or a folder, that becomes `path` if the block ends well."""
+def atomic(path: Path, durable: bool = False) -> Iterator[Path]:
+    """Give a scratch path to write, a file or a folder, that becomes `path` if the block ends well.
+
+    A `durable` file is whole, in its old form or its new, even after a power cut.
+    """
     path.parent.mkdir(parents=True, exist_ok=True)
     scratch = path.with_name(f"{PARTIAL}{uuid.uuid4().hex[:12]}")
     try:
         yield scratch
+        if durable:
+            _flush(scratch)
         # Another process may have finished the same stage in the shared cache.
         if not (path.is_dir() and scratch.is_dir()):
             scratch.replace(path)
+        if durable and os.name == "posix":  # elsewhere a folder cannot be opened
+            _flush(path.parent)
     finally:
         remove(scratch)
+
+
+def _flush(path: Path) -> None:
+    descriptor = os.open(path, os.O_RDONLY if path.is_dir() else os.O_RDWR)
+    try:
+        os.fsync(descriptor)
+    finally:
+        os.close(descriptor)
 
 
 def remove(path: Path) -> None:

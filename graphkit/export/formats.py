@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from pathlib import Path
 from shutil import copyfile
+from typing import NamedTuple
 
 import polars as pl
 
@@ -31,22 +32,30 @@ FOR_EACH_LANGUAGE: dict[str, tuple[str, Callable[[Results, str, pl.DataFrame, Pa
     "parquet": ("links.parquet", lambda _, __, links, path: links.rechunk().write_parquet(path)),
     "graphml": ("graphml", lambda results, _, links, path: network.write_graphml(results, links, path)),
 }
+MADE_FROM = {"clusters": ("clusters",)} | dict.fromkeys(("lmf", "tab", "html"), ("links", "about"))
 
 
-def files(results: Results, formats: Sequence[str]) -> Iterator[tuple[str, Callable[[Path], object]]]:
-    """The name of each file of these formats, and a function that writes it."""
+class File(NamedTuple):
+    name: str
+    write: Callable[[Path], object]
+    made_from: tuple[str, ...]  # it is out of date once one of these has changed
+
+
+def files(results: Results, formats: Sequence[str]) -> Iterator[File]:
     links = results.links()
     for kind in formats:
         for ending, write_side in FOR_EACH_SIDE.get(kind, {}).items():
             for side in (side for corpus in results.corpora for side in (corpus, *corpus.translations)):
-                yield f"{side.key}.{ending}", partial(write_side, results, side)
+                yield File(f"{side.key}.{ending}", partial(write_side, results, side), ("tags",))
         if kind in FOR_EACH_LANGUAGE and (kind != "clusters" or results.induced):
             ending, write = FOR_EACH_LANGUAGE[kind]
+            made_from = MADE_FROM.get(kind, ("links",))
             for lang in results.languages:
-                yield f"{lang}.{ending}", partial(write, results, lang, links.filter(lang=lang))
+                yield File(
+                    f"{lang}.{ending}", partial(write, results, lang, links.filter(lang=lang)), made_from
+                )
         if kind == "html":
-            yield "report.html", partial(report.write_report, results, links)
+            yield File("report.html", partial(report.write_report, results, links), MADE_FROM[kind])
         if kind == "skipped":
-            yield from (
-                (f"{name}.skipped.tsv", partial(copyfile, log)) for name, log in results.skipped.items()
-            )
+            for name, log in results.skipped.items():
+                yield File(f"{name}.skipped.tsv", partial(copyfile, log), ("corpora",))

@@ -7,15 +7,17 @@ from pathlib import Path
 import polars as pl
 
 from graphkit.base.decoding import open_text
-from graphkit.base.ids import word_id
+from graphkit.base.ids import split_word_id, word_id
 from graphkit.base.progress import note
 from graphkit.base.schemas import LINK, strings
 from graphkit.errors import InputError
 from graphkit.inventory import PRINCETON, Inventory, is_lmf, lmf, load_inventory
-from graphkit.languages import base_language, fold
-from graphkit.languages.tags import language_tag
+from graphkit.languages import fold, spellings
+from graphkit.languages.tags import covers, language_tag
 
 KNOWN = strings(*LINK)
+ENTRIES = strings(*LINK, "ili")  # as a workspace keeps them: each in the language that its file gives
+SUFFIX_MARK = re.compile(r"(?<=\w)\+(?=\w)")  # as in the Chinese Open Wordnet's 快乐+地
 OFFSET = re.compile(r"\d{8}-[nvars]")
 MOSTLY = 0.9  # fewer offsets than this are WordNet 3.0's only if the file is of another version
 
@@ -36,20 +38,45 @@ def translate_ilis(ilis: pl.Series, inventory: Inventory) -> pl.Series:
 
 def read_known(path: Path, inventory: Inventory, languages: Sequence[str]) -> pl.DataFrame:
     """KNOWN links for those of `languages` that the file is in."""
+    return known_links(read_entries(path, inventory, languages), languages)
+
+
+def known_links(entries: pl.DataFrame, languages: Sequence[str], respelled: bool = False) -> pl.DataFrame:
+    """KNOWN links from ENTRIES. If `respelled`, each word also stands for its other spellings."""
+    rows = [(*split_word_id(source), synset) for source, synset in entries.select(LINK).drop_nulls().rows()]
+    served = {own: [lang for lang in languages if covers(own, lang)] for own in {row[0] for row in rows}}
+    links = [
+        (word_id(lang, spelling, pos), synset)
+        for own, lemma, pos, synset in rows
+        for lang in served[own]
+        for word in [SUFFIX_MARK.sub("", lemma)]
+        for spelling in (spellings(word, lang) if respelled else [word])
+    ]
+    return pl.DataFrame(links, KNOWN, orient="row").unique(maintain_order=True)
+
+
+def carried_over(entries: pl.DataFrame, old: Inventory, new: Inventory) -> pl.DataFrame:
+    """The entries in another inventory's ids. One whose synset it lacks keeps its ILI, for the way back."""
+    ilis = entries["ili"] if "ili" in entries else _ilis(entries["synset"], old)
+    return entries.with_columns(synset=translate_ilis(ilis, new), ili=ilis)
+
+
+def _ilis(synsets: pl.Series, inventory: Inventory) -> pl.Series:
+    return synsets.replace_strict(inventory.synsets["id"], inventory.synsets["ili"], return_dtype=pl.String)
+
+
+def read_entries(path: Path, inventory: Inventory, languages: Sequence[str]) -> pl.DataFrame:
+    """ENTRIES in all the file's languages, since more may be loaded later. One must serve `languages`."""
     if not path.is_file():
         raise InputError(f"There is no file {path}.")
     rows = _lmf_rows(path) if is_lmf(path) else _tab_rows(path, languages)
     table = pl.DataFrame(list(rows), strings("lang", "lemma", "concept"), orient="row")
     found = set(table["lang"])
-    matches = [
-        (own, lang) for own in found for lang in languages if base_language(own) == base_language(lang)
-    ]
-    if not matches:
+    if not any(covers(own, lang) for own in found for lang in languages):
         raise InputError(
             f"{path} has entries in {', '.join(sorted(found)) or 'no language'}, but the workspace's translations "
             f"are in {', '.join(languages)}. Give an OMW tab or WN-LMF file in one of those."
         )
-    table = table.join(pl.DataFrame(matches, ["lang", "used"], orient="row"), on="lang")
     synsets = (translate_ilis if is_lmf(path) else translate_offsets)(table["concept"], inventory)
     share = (
         1.0 if is_lmf(path) else translate_offsets(table["concept"], load_inventory()).count() / table.height
@@ -64,11 +91,12 @@ def read_known(path: Path, inventory: Inventory, languages: Sequence[str]) -> pl
             f"{missing:,} of the {table.height:,} entries of {path.name} name no synset of {inventory.name}."
         )
     parts = synsets.replace_strict(inventory.synsets["id"], inventory.synsets["pos"], default=None)
-    entries = zip(table["used"], table["lemma"], parts, synsets, strict=True)
+    entries = zip(table["lang"], table["lemma"], parts, synsets, strict=True)
     links = [
         (word_id(lang, fold(lemma, lang), pos), synset) for lang, lemma, pos, synset in entries if synset
     ]
-    return pl.DataFrame(links, KNOWN, orient="row").unique(maintain_order=True)
+    table = pl.DataFrame(links, KNOWN, orient="row")
+    return table.with_columns(ili=_ilis(table["synset"], inventory))
 
 
 def _lmf_rows(path: Path) -> Iterator[tuple[str, str, str]]:

@@ -19,6 +19,9 @@ class Profile:
     fused: Sequence[str] = ()  # words that they split although there is no apostrophe or hyphen
     # Spelling.
     folds: Mapping[str, str] = field(default_factory=dict)  # replacements, made before lower-casing
+    ligatures: Mapping[str, str] = field(
+        default_factory=dict
+    )  # and the letters that are often typed for them
     # Lemmas, as a translation.
     lemmatiser: str = ""  # simplemma's code, if it is not the language's own
     # Lemmas and parts of speech, as the wordnet's language.
@@ -74,3 +77,15 @@ def fold(word: str, lang: str) -> str:
         word = word.replace(old, new)
     parts = word.lower().replace("_", " ").split() or [word]
     return " ".join(part[:-1] + "ς" if len(part) > 1 and part.endswith("σ") else part for part in parts)
+
+
+def spellings(word: str, lang: str) -> list[str]:
+    """The ways in which a folded word is typed.
+
+    >>> spellings("soeur", "fr"), spellings("sœur", "fr"), spellings("boer", "nl")
+    (['soeur', 'sœur'], ['soeur', 'sœur'], ['boer'])
+    """
+    found = {word}
+    for ligature, letters in profile(lang).ligatures.items():
+        found |= {word.replace(ligature, letters), word.replace(letters, ligature)}
+    return sorted(found)

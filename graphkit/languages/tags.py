@@ -62,6 +62,24 @@ def declared_language(name: str) -> str | None:
     )  # plain `pt` is not understood as Brazilian
 
 
+def covers(general: str, lang: str) -> bool:
+    """Whether what is said of the language `general` holds for `lang`.
+
+    >>> covers("fr", "fr-CA"), covers("fr-CA", "fr"), covers("zh-Hans", "zh"), covers("zh-Hant", "zh")
+    (True, False, True, False)
+    """
+    if general in (lang, base_language(lang)):
+        return True
+    wide, narrow = (langcodes.Language.get(declared_language(tag) or tag) for tag in (general, lang))
+    same_writing = (wide.language, wide.maximize().script) == (narrow.language, narrow.maximize().script)
+    return same_writing and wide.territory in (None, narrow.territory)
+
+
+def meant_by(tag: str, among: Sequence[str]) -> list[str]:
+    """The language itself if it is among these, or else those that it covers."""
+    return [tag] if tag in among else [lang for lang in among if covers(tag, lang)]
+
+
 def is_common(tag: str | None) -> bool:
     """Whether the language has a code of two letters, which an ordinary word seldom matches by chance."""
     return tag is not None and len(base_language(tag)) == 2

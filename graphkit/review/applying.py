@@ -2,13 +2,15 @@
 
 import polars as pl
 
+from graphkit.base.choices import DECISIONS
 from graphkit.base.ids import split_word_id
 from graphkit.base.progress import note
 from graphkit.base.schemas import LINK, graph_schemas, strings
 from graphkit.base.stages import Written, stage
 from graphkit.base.storage import Tables
+from graphkit.links.model import KNOWN
 from graphkit.links.table import LINKS, graph_tables, in_order
-from graphkit.review.decisions import FILE, Decisions, Word
+from graphkit.review.decisions import Decisions, Word
 from graphkit.review.synsets import Synset, Synsets
 from graphkit.senses.examples import PER_LINK
 
@@ -20,11 +22,13 @@ SCHEMAS = {
 
 
 @stage("links", SCHEMAS)
-def apply_decisions(out: Tables, candidates: Tables, decisions: Decisions, languages: list[str]) -> Written:
+def apply_decisions(
+    out: Tables, candidates: Tables, decisions: Decisions, known: pl.DataFrame, languages: list[str]
+) -> Written:
     if decisions.unplaced:
         name = decisions.synsets.inventory.name
         note(
-            f"{decisions.unplaced:,} rows of {FILE} name synsets that {name} lacks. They are kept, and not used."
+            f"{decisions.unplaced:,} rows of {DECISIONS} name synsets that {name} lacks. They are kept, and not used."
         )
     links, tables = candidates.read("links"), {}
     if decisions.lemmas:
@@ -35,8 +39,21 @@ def apply_decisions(out: Tables, candidates: Tables, decisions: Decisions, langu
     if decisions.verdicts:
         links = _reviewed(links, decisions, languages)
         tables |= _new_synsets(links, decisions.synsets)
-    links = in_order(links) if decisions.lemmas or decisions.verdicts else links
+    links = in_order(_marked(links, known)) if decisions.lemmas or decisions.verdicts else links
     return tables | {"links": links} | graph_tables(links)
+
+
+def _marked(links: pl.DataFrame, known: pl.DataFrame) -> pl.DataFrame:
+    """A link that she corrected or added may be one that the known wordnet has."""
+    listed = links.join(known.with_columns(listed=True), on=LINK, how="left", maintain_order="left")
+    is_known, stands = pl.col("listed").is_not_null(), pl.col("review") != "rejected"
+    return listed.with_columns(
+        confidence=pl.when(is_known & stands)
+        .then(pl.max_horizontal("confidence", KNOWN))
+        .otherwise("confidence"),
+        publish=pl.col("publish") | is_known & stands,
+        known=pl.col("known") | is_known,
+    ).drop("listed")
 
 
 def with_verdicts(verdicts: pl.DataFrame, decisions: Decisions) -> pl.DataFrame:

@@ -12,12 +12,12 @@ from graphkit.base.storage import atomic, check_format
 from graphkit.errors import InputError
 from graphkit.inventory import Inventory
 from graphkit.languages import fold
-from graphkit.languages.tags import language_tag
+from graphkit.languages.tags import language_tag, meant_by
 from graphkit.review.rows import append_rows, at, read_rows
 from graphkit.review.synsets import Synset, Synsets
 
-FILE = "decisions.tsv"
 FORMAT = 1
+LANGUAGE_NOTE = "# The rows above that name no language are in "
 REVIEWS = {"accept": "accepted", "reject": "rejected", "clear": ""}
 SPELLINGS = {
     "accept": "accepted|a|yes|y|ok|true|1",
@@ -66,6 +66,7 @@ class Decisions:
     lemmas: dict[tuple[str, str], Word] = field(default_factory=dict)  # by word id, and synset or "" for all
     unplaced: int = 0  # rows on synsets that this inventory lacks
     lost: set[str] = field(default_factory=set, compare=False)  # new synsets whose hypernym it lacks
+    unloaded: set[str] = field(default_factory=set, compare=False)  # languages that rows name in vain
 
     def corrected(self, word: Word, synset: str) -> Word:
         """The word that a link belongs to, after any corrections of its lemma."""
@@ -84,7 +85,7 @@ class Decisions:
 
 def append(path: Path, decisions: Sequence[Decision]) -> None:
     if not path.exists() or not path.stat().st_size:
-        with atomic(path) as scratch:
+        with atomic(path, durable=True) as scratch:
             title = (
                 f"# graphkit decisions format {FORMAT}. Yours to edit. A later row overrules an earlier one."
             )
@@ -96,8 +97,19 @@ def read_decisions(path: Path, inventory: Inventory, languages: Sequence[str]) -
     found = Decisions(Synsets(inventory))
     for place, row in _standing(path):
         with at(place):
-            take(found, row, languages)
+            # A row for French holds for Canadian French too, until French itself is loaded.
+            meant = meant_by(language_tag(row.lang), languages) if row.lang else [""]
+            if not meant and row.decision != "new":
+                found.unloaded.add(row.lang)
+            for lang in meant or [row.lang]:
+                take(found, row._replace(lang=lang), languages)
     return found
+
+
+def name_language(path: Path, lang: str) -> None:
+    """Settle the language of the rows that give none."""
+    if any(row.lemma and not row.lang for _, row in _standing(path)):
+        append(path, [Decision(LANGUAGE_NOTE + lang)])
 
 
 def decision_named(text: str) -> str:
@@ -134,6 +146,10 @@ def _standing(path: Path) -> Iterator[tuple[str, Decision]]:
     rows: dict[str, Decision] = {}
     places: dict[tuple[str, ...], list[str]] = {}
     for place, cells in read_rows(path):
+        if cells["decision"].startswith(LANGUAGE_NOTE):
+            lang = cells["decision"].removeprefix(LANGUAGE_NOTE)
+            rows = {where: row._replace(lang=row.lang or lang) for where, row in rows.items()}
+            continue
         if next(iter(cells.values())).startswith("#"):
             continue
         row = Decision(*(cells.get(name, "") for name in Decision._fields))

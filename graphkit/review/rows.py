@@ -2,7 +2,6 @@
 
 import codecs
 import csv
-import os
 import re
 import unicodedata
 import warnings
@@ -10,11 +9,13 @@ from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from itertools import islice
 from pathlib import Path
+from shutil import copymode
 
 import polars as pl
 
 from graphkit.base.decoding import find_encoding, open_text, zip_members
 from graphkit.base.escaping import FORMULA, for_spreadsheet
+from graphkit.base.storage import atomic
 from graphkit.errors import InputError
 
 NEEDED = ("decision", "lemma", "synset")  # the headings by which the header row is known
@@ -118,7 +119,7 @@ def _workbook_cells(path: Path) -> Iterator[Cells]:
 
 
 def append_rows(path: Path, rows: Sequence[dict[str, str]]) -> None:
-    """Add rows in the file's own encoding, delimiter and order of columns. They are on disk on return."""
+    """Add rows in the file's own encoding, delimiter and order of columns. All are on disk on return, or none."""
     _, delimiter, header = _layout(path, _lines(path))
     if missing := sorted({name for row in rows for name, cell in row.items() if cell} - set(header)):
         raise InputError(
@@ -137,7 +138,8 @@ def append_rows(path: Path, rows: Sequence[dict[str, str]]) -> None:
         raise InputError(
             f"{path} was saved as {encoding}, which has no {error.object[error.start]!r}. Save it as UTF-8."
         ) from error
-    with path.open("ab") as file:
-        file.write(data)
-        file.flush()
-        os.fsync(file.fileno())
+    # Appending in place would leave half a row on a full disk. A link to the file stays a link.
+    with atomic(path.resolve(), durable=True) as scratch:
+        scratch.touch(0o600)
+        scratch.write_bytes(held + data)
+        copymode(path, scratch)

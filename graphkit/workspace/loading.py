@@ -8,10 +8,12 @@ from pathlib import Path
 from shutil import copy
 
 from graphkit.base import storage
+from graphkit.base.choices import DECISIONS
 from graphkit.base.progress import note
 from graphkit.corpus.reading import Text, read_corpus, read_text
 from graphkit.errors import InputError
 from graphkit.inventory import load_inventory
+from graphkit.review.decisions import name_language
 from graphkit.workspace import pipeline
 from graphkit.workspace.aligning import use_given_alignment
 from graphkit.workspace.state import State, StoredCorpus, StoredSide
@@ -49,7 +51,7 @@ def load(state: State, files: list[Path], options: Loading) -> StoredCorpus:
     def side(text: Text) -> StoredSide:
         return _keep_text(state, text, options.tokenized or bool(given), options.source_unit == "lemma")
 
-    sides = [side(text) for text in reading.translations]
+    sides, before = [side(text) for text in reading.translations], state.languages
     corpus = _merge(
         state, StoredCorpus(reading.target.name, side(reading.target), sides, options.multiwords), options
     )
@@ -66,6 +68,7 @@ def load(state: State, files: list[Path], options: Loading) -> StoredCorpus:
     pipeline.split_words(state)
     for one, path in zip(sides, given, strict=False):
         use_given_alignment(state, corpus, one, path)
+    _name_language(state, before)
     pipeline.rebuild(state)
     for lang in sorted({one.lang for one in sides}):
         if (pairs := sum(s.sentences - s.empty for _, s in state.translations(lang))) < THIN:
@@ -78,8 +81,10 @@ def load(state: State, files: list[Path], options: Loading) -> StoredCorpus:
 def unload(state: State, name: str | None) -> None:
     if name not in (None, *(names := [corpus.name for corpus in state.corpora])):
         raise InputError(f"No corpus is named {name!r}. The workspace holds: {', '.join(names) or 'none'}.")
+    before = state.languages
     state.corpora = [corpus for corpus in state.corpora if name not in (None, corpus.name)]
-    _forget(state, keep=("inventory", "known"))
+    _name_language(state, before)
+    _forget(state)
     pipeline.rebuild(state)
 
 
@@ -98,12 +103,20 @@ def choose_inventory(state: State, path: Path | None) -> None:
         )
     # Another release may have stored the same wordnet under another name.
     if not (held and held.name == inventory.name and held.synsets["id"].equals(inventory.synsets["id"])):
-        _forget(state, keep=())  # what names the old inventory's synsets
+        _forget(state)
     pipeline.use_inventory(state, inventory)
 
 
-def _forget(state: State, keep: tuple[str, ...]) -> None:
-    state.stages, state.induction = {role: state.stages[role] for role in keep if role in state.stages}, None
+def _forget(state: State) -> None:
+    """Drop all that was learned from the corpora."""
+    state.stages = {role: name for role, name in state.stages.items() if role in ("inventory", "known")}
+    state.induction = None
+
+
+def _name_language(state: State, before: list[str]) -> None:
+    """Decisions that name no language are in the only one. That is written down before it stops being so."""
+    if len(before) == 1 and state.languages != before:
+        name_language(state.root / DECISIONS, before[0])
 
 
 def _keep_text(state: State, text: Text, tokenized: bool, lemmas: bool) -> StoredSide:

@@ -15,7 +15,12 @@ type Manifest = dict[str, Any]
 
 
 def from_format_1(root: Path, saved: Manifest) -> None:
-    """Format 1 kept the options of `induce`, and what each aligner learned from, inside their stages."""
+    """Format 1 kept the options of `induce`, and what each aligner learned from, inside their stages.
+
+    It kept no digests of its outputs, so any of them may have been edited.
+    """
+    saved["outputs"] = {name: {"unknown": {"release": ""}} for name in saved["outputs"]}
+    del saved["exported"]
     if clusters := saved["stages"].get("clusters"):
         saved["induction"] = json.loads((root / "stages" / clusters / "summary.json").read_bytes())["options"]
     for corpus in saved["corpora"]:

@@ -10,6 +10,7 @@ from graphkit.errors import InputError, WorkspaceError
 from graphkit.induction.senses import Induced
 from graphkit.languages.tags import choose_language
 from graphkit.review.results import Results
+from graphkit.workspace.outbox import OUT, admit
 from graphkit.workspace.state import State
 
 
@@ -52,11 +53,11 @@ def export(state: State, formats: Sequence[str], ready: Callable[[], object] = l
     """The files take their names together, once all are written and `ready` has returned."""
     from graphkit.export.formats import files
 
-    written = []
+    written: dict[str, tuple[Path, Sequence[str]]] = {}
     with ExitStack() as pending:
-        for name, write in files(results_of(state), formats):
-            written.append(state.root / "out" / name)
-            write(pending.enter_context(atomic(written[-1])))
+        for name, write, made_from in files(results_of(state), formats):
+            write(scratch := pending.enter_context(atomic(state.root / OUT / name)))
+            written[name] = scratch, made_from
         ready()
-    state.outputs = sorted({*state.outputs, *(file.name for file in written)})
-    return written
+        admit(state, written)
+    return [state.root / OUT / name for name in written]

@@ -11,6 +11,7 @@ from shutil import copy
 import polars as pl
 
 from graphkit.base import storage
+from graphkit.base.choices import DECISIONS
 from graphkit.base.progress import note
 from graphkit.base.schemas import empty
 from graphkit.base.stages import release
@@ -18,8 +19,8 @@ from graphkit.base.storage import Tables
 from graphkit.corpus.tokens import Analysis, tokenise
 from graphkit.graph import Store
 from graphkit.inventory import PRINCETON, Inventory, content_digest, load_inventory
-from graphkit.inventory.known import KNOWN, read_known
-from graphkit.review.decisions import FILE, read_decisions
+from graphkit.inventory.known import ENTRIES, carried_over, known_links, read_entries
+from graphkit.review.decisions import read_decisions
 from graphkit.workspace.state import State
 
 
@@ -29,6 +30,8 @@ def use_inventory(state: State, inventory: Inventory) -> None:
         scratch.mkdir()
         for table in inventory.folder.iterdir():  # not copytree, which buries a full disk in a list of errors
             copy(table, scratch)
+    if "known" in state.stages:
+        _keep_known(state, carried_over(state.stage("known").read("known"), state.inventory, inventory))
     state.stages["inventory"] = inventory.folder.name
 
 
@@ -78,12 +81,20 @@ def use_known(state: State, files: Sequence[Path]) -> None:
     """Keep the entries of the user's wordnets, in place of any given before."""
     state.stages.pop("known", None)
     if files:
-        entries = pl.concat(read_known(path, state.inventory, state.languages) for path in files)
-        entries = entries.unique().sort(pl.all())
-        kept = storage.filled_once(
-            state.folder, "known", entries.write_csv(), lambda f: Tables(f).write("known", entries)
-        )
-        state.stages["known"] = kept.name
+        _keep_known(state, pl.concat(read_entries(path, state.inventory, state.languages) for path in files))
+
+
+def _keep_known(state: State, entries: pl.DataFrame) -> None:
+    entries = entries.unique().sort(pl.all())
+    kept = storage.filled_once(
+        state.folder, "known", entries.write_csv(), lambda folder: Tables(folder).write("known", entries)
+    )
+    state.stages["known"] = kept.name
+
+
+def _known(state: State) -> pl.DataFrame:
+    entries = state.stage("known").read("known") if "known" in state.stages else empty(ENTRIES)
+    return known_links(entries, state.languages, respelled=True).sort(pl.all())
 
 
 def tag(state: State, graph: Callable[[], Store]) -> None:
@@ -94,8 +105,8 @@ def tag(state: State, graph: Callable[[], Store]) -> None:
 
     if state.outdated:
         rebuild(state)
-    known = state.stage("known").read("known") if "known" in state.stages else empty(KNOWN)
-    decisions = read_decisions(state.root / FILE, state.inventory, state.languages)
+    known = _known(state)
+    decisions = read_decisions(state.root / DECISIONS, state.inventory, state.languages)
     verdicts = with_verdicts(known.with_columns(right=pl.lit(True)), decisions)
     lexicons = [state.stage(f"lexicon:{lang}") for lang in state.languages]
     shared = {"lexicons": lexicons, "inventory": state.inventory, "settings": state.settings}
@@ -112,9 +123,14 @@ def update_links(state: State, graph: Callable[[], Store]) -> None:
 
     if state.outdated or not state.tags_are_current:
         return tag(state, graph)
-    decisions = read_decisions(state.root / FILE, state.inventory, state.languages)
-    found = state.stage("candidates")
-    state.build("links", apply_decisions, candidates=found, decisions=decisions, languages=state.languages)
+    state.decisions = state.decisions_on_disk()
+    decisions = read_decisions(state.root / DECISIONS, state.inventory, state.languages)
+    if unused := decisions.unloaded:
+        note(
+            f"{DECISIONS} has decisions for {', '.join(sorted(unused))}, which are not used for another language."
+        )
+    inputs = {"candidates": state.stage("candidates"), "decisions": decisions, "known": _known(state)}
+    state.build("links", apply_decisions, languages=state.languages, **inputs)
     _match(state)
 
 

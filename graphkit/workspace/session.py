@@ -13,7 +13,7 @@ from graphkit.graph import Store, open_store
 from graphkit.graph.schema import TABLES
 from graphkit.graph.store import would_drop
 from graphkit.inventory import Inventory, load_inventory
-from graphkit.workspace import locking
+from graphkit.workspace import locking, outbox, servers
 from graphkit.workspace.state import MANIFEST, State, read_state, write_state
 
 EMBEDDED = "embedded"  # in place of a URI, moves the graph back into the workspace
@@ -46,7 +46,11 @@ class Session:
     def store(self, state: State) -> Store:
         place = state.id, state.neo4j, state.database
         if place not in self._stores:
+            if state.neo4j and state.neo4j != self.neo4j:
+                servers.check_given(state.neo4j)
             self._stores[place] = open_store(self.root, *place)
+            if state.neo4j and state.neo4j == self.neo4j:
+                servers.remember(state.neo4j)
         return self._stores[place]
 
     def sync(self, state: State, interim: bool = False) -> Store:
@@ -116,6 +120,7 @@ class Session:
             self._undo_graph()
             raise
         else:
+            outbox.remove_stale(state)
             locking.sweep(state, keep=set())
         finally:
             self._changing = None

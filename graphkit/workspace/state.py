@@ -6,10 +6,10 @@ from dataclasses import asdict, dataclass, field
 from pathlib import Path
 from typing import Any
 
-from graphkit.base.choices import Settings
+from graphkit.base.choices import DECISIONS, Settings
 from graphkit.base.shards import Side
 from graphkit.base.stages import Stage, release
-from graphkit.base.storage import Tables, atomic
+from graphkit.base.storage import Tables, atomic, file_digest
 from graphkit.errors import WorkspaceError
 from graphkit.inventory import Inventory, open_inventory
 from graphkit.workspace.migrations import FORMAT, migrate
@@ -68,8 +68,10 @@ class State:
     trained: dict[str, list[str]] = field(default_factory=dict)  # the texts that each aligner learned from
     induction: dict[str, Any] | None = None  # the options of `induce`, while there are induced senses
     tagged: list[str] = field(default_factory=list)  # the lexicons that the tags were made from
-    outputs: list[str] = field(default_factory=list)  # the files that `export` has written in out/
-    exported: str = ""  # the links stage that they were last written from
+    # For each file that was written in out/, by its digest, the `outbox.sources` that it was made from.
+    outputs: dict[str, dict[str, dict[str, str]]] = field(default_factory=dict)
+    modes: dict[str, int] = field(default_factory=dict)  # the permissions that those files last had
+    decisions: str = ""  # the digest of the decisions file that the links have taken in
     about: dict[str, dict[str, str]] = field(default_factory=dict)  # each exported wordnet's title and so on
 
     @property
@@ -96,6 +98,9 @@ class State:
     def outdated(self) -> bool:
         """Whether another release of graphkit made its results."""
         return bool(self.corpora) and self.release != release()
+
+    def decisions_on_disk(self) -> str:
+        return file_digest(path) if (path := self.root / DECISIONS).is_file() else ""
 
     def stage(self, role: str) -> Tables:
         return Tables(self.folder / self.stages[role])
@@ -164,5 +169,5 @@ def read_state(root: Path) -> State:
 def write_state(state: State) -> None:
     saved = {"format": FORMAT, **asdict(state)}
     del saved["root"]
-    with atomic(state.root / MANIFEST) as scratch:
+    with atomic(state.root / MANIFEST, durable=True) as scratch:
         scratch.write_text(json.dumps(saved, indent=1) + "\n", "utf-8")

@@ -25,7 +25,7 @@ def status(state: State) -> dict[str, Any]:
         step = "graphkit run news.en news.es"
     elif not state.tags_are_current:
         step = "graphkit tag"
-    elif state.outdated or state.exported != state.stages["links"]:
+    elif state.outdated or not _is_exported(state):
         step = "graphkit export"
     else:
         step = "graphkit review"
@@ -41,3 +41,9 @@ def status(state: State) -> dict[str, Any]:
         "skipped": {corpus.name: corpus.reasons for corpus in state.corpora if corpus.reasons},
         "next": step,
     }
+
+
+def _is_exported(state: State) -> bool:
+    """Whether out/ has today's links, which have taken in the decisions file as it is now."""
+    exported = {made.get("links") for versions in state.outputs.values() for made in versions.values()}
+    return state.stages["links"] in exported and state.decisions == state.decisions_on_disk()

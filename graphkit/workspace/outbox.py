@@ -1,0 +1,82 @@
+"""The `out/` folder: it holds no stale file of graphkit's, and a person's file there is never lost.
+
+`State.outputs` has the digest of each file that was written, and what it was made from. A file with any other
+content is a person's.
+"""
+
+import stat
+from collections.abc import Sequence
+from itertools import count
+from pathlib import Path
+
+from graphkit.base.progress import note
+from graphkit.base.storage import digest, file_digest
+from graphkit.workspace.state import State, write_state
+
+OUT, ASIDE = "out", "set-aside"
+
+
+def sources(state: State) -> dict[str, str]:
+    """A name for each thing that files are made from, which changes when it does."""
+    tagged = state.tags_are_current
+    return {
+        "release": state.release,
+        "corpora": digest([(corpus.name, corpus.skipped) for corpus in state.corpora]),
+        "tags": state.stages["tags"] if tagged else "",
+        "links": state.stages["links"] if tagged else "",
+        "clusters": digest(state.stages.get("clusters"), state.stages.get("matches")),
+        "about": digest({lang: about for lang, about in state.about.items() if about}),
+    }
+
+
+def admit(state: State, new: dict[str, tuple[Path, Sequence[str]]]) -> None:
+    """Make way for new files, each given by name as its scratch path and its `sources`.
+
+    They are recorded before they take their names, so that after a crash none is taken for a person's.
+    """
+    now = sources(state)
+    for name, (scratch, made_from) in new.items():
+        versions = state.outputs.setdefault(name, {})
+        versions[file_digest(scratch)] = {source: now[source] for source in ("release", *made_from)}
+        _set_aside_if_changed(state, name)
+        if name in state.modes:
+            scratch.chmod(state.modes[name])
+    write_state(state)
+
+
+def remove_stale(state: State) -> None:
+    """Take out the files whose sources have changed. The state must be the one on disk."""
+    now, removed, changed = sources(state), [], False
+    for name, versions in list(state.outputs.items()):
+        current = {key: made for key, made in versions.items() if made.items() <= now.items()}
+        if current == versions:
+            continue
+        content = _set_aside_if_changed(state, name)
+        if content and content not in current:
+            (state.root / OUT / name).unlink()
+            removed.append(name)
+        state.outputs[name], changed = current, True
+        if not current:
+            del state.outputs[name]
+    if changed:
+        write_state(state)
+    if removed:
+        advice = " `graphkit export` writes today's." if state.corpora else ""
+        note(f"Removed from {OUT}/, as they are out of date: {', '.join(removed)}.{advice}")
+
+
+def _set_aside_if_changed(state: State, name: str) -> str | None:
+    """Returns the file's digest, if it is graphkit's and so stays. Its mode is kept for the next of its name."""
+    path = state.root / OUT / name
+    if path.is_file() and not path.is_symlink():
+        state.modes[name] = stat.S_IMODE(path.stat().st_mode)
+        if (content := file_digest(path)) in state.outputs[name]:
+            return content
+    if path.exists(follow_symlinks=False):
+        # Numbered folders leave the file its name, by which programs know its format.
+        places = (state.root / ASIDE / str(number) / name for number in count(1))
+        place = next(place for place in places if not place.exists(follow_symlinks=False))
+        place.parent.mkdir(parents=True, exist_ok=True)
+        path.move(place)
+        note(f"{OUT}/{name} may hold your own work, so it is now {place}.")
+    return None

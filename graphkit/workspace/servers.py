@@ -1,0 +1,30 @@
+"""The Neo4j addresses that this user has given.
+
+A workspace remembers its server, but it may have come from someone else. So the list is kept with the user.
+"""
+
+from contextlib import suppress
+from pathlib import Path
+
+import platformdirs
+
+from graphkit.base.storage import digest
+from graphkit.errors import WorkspaceError
+
+
+def remember(uri: str) -> None:
+    with suppress(OSError):  # with no writable home, the address is given each time
+        _record(uri).parent.mkdir(parents=True, exist_ok=True)
+        _record(uri).write_text(uri + "\n", "utf-8")
+
+
+def check_given(uri: str) -> None:
+    if not _record(uri).exists():
+        raise WorkspaceError(
+            f"This workspace keeps its graph at {uri!r}, an address that you have not given before. Your password "
+            "and text would go there. If you trust it, give it once with --neo4j; if not, give --neo4j embedded."
+        )
+
+
+def _record(uri: str) -> Path:
+    return platformdirs.user_state_path("graphkit") / "servers" / digest(uri)
