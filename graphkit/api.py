@@ -330,6 +330,7 @@ class Workspace:
         >>> workspace.subsumer("bank", "shore")[0]["first_path"]
         ['bank.n.01', 'slope.n.01', 'geological_formation.n.01']
         """
+        self._repair()
         with self.session.wordnet_graph() as (store, inventory):
             return lookup.subsumers(store, inventory, first, second, pos)
 
@@ -339,6 +340,7 @@ class Workspace:
         >>> workspace.group("bank", "shore")["word", "sense", "confidence"].row(0)
         ('bank', 1, 1.0)
         """
+        self._repair()
         with self.session.wordnet_graph() as (store, inventory):
             return lookup.group(store, inventory, words, pos)
 
@@ -481,6 +483,7 @@ class Workspace:
         """
         from graphkit.workspace.status import status
 
+        self._repair()
         if self.session.state().corpora and (self.session.neo4j or self.session.database):
             self.session.settle_graph()
         return status(self.session.state())
@@ -504,14 +507,19 @@ class Workspace:
         with self._changing() as state:
             pipeline.update_links(state, self.session.interim_graph)
 
+    def _repair(self) -> None:
+        if (state := self.session.state()).corpora and state.damaged:
+            self._upgraded()
+
     def _stored(self) -> State:
         """The state, for reading the links or the graph, which any release can do."""
+        self._repair()
         if (state := self.session.loaded()).outdated:
             note("Another release of graphkit made these results. `graphkit export` brings them up to date.")
         return state
 
     def _upgraded(self) -> State:
-        """The state, for reading other stages. If another release made them, they are first made again."""
+        """The state, for reading other stages. If they are outdated, they are first made again."""
         if (state := self.session.loaded()).outdated:
             from graphkit.workspace import pipeline
 

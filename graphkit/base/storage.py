@@ -23,6 +23,7 @@ if TYPE_CHECKING:
     from graphkit.base.schemas import Schema
 
 PARTIAL = ".partial-"
+SIZES = ".sizes"
 
 
 def check_format(what: str, where: object, found: int, newest: int) -> None:
@@ -83,17 +84,37 @@ def remove(path: Path) -> None:
 
 
 def filled_once(parent: Path, kind: str, key: object, fill: Callable[[Path], object]) -> Path:
-    """The folder named after `key`, which `fill` writes now only if it is not there yet.
+    """The folder named after `key`, which `fill` writes now only if it is not there yet, or is damaged.
 
     It appears by one rename and never changes. So an interruption leaves nothing half-written.
     """
     folder = parent / f"{kind}-{digest(key)}"
-    if not folder.is_dir():
-        with atomic(folder) as scratch:
-            scratch.mkdir()
-            fill(scratch)
-        _return_memory()
+    if not is_whole(folder):
+        refill(folder, fill)
     return folder
+
+
+def refill(folder: Path, fill: Callable[[Path], object]) -> None:
+    with atomic(folder) as scratch:
+        scratch.mkdir()
+        fill(scratch)
+        files = (path for path in scratch.rglob("*") if path.is_file())
+        sizes = {path.relative_to(scratch).as_posix(): path.stat().st_size for path in files}
+        (scratch / SIZES).write_text(json.dumps(sizes), "utf-8")
+        if folder.is_dir() and not is_whole(folder):
+            remove(folder)
+    _return_memory()
+
+
+def is_whole(folder: Path) -> bool:
+    """Whether the files that it was filled with still have their sizes, as they may not after a power cut."""
+    try:
+        if not (folder / SIZES).exists():  # release 0.1.0 recorded none
+            return any(folder.iterdir())
+        sizes = json.loads((folder / SIZES).read_bytes())
+        return all((folder / name).stat().st_size == size for name, size in sizes.items())
+    except FileNotFoundError, ValueError:
+        return False
 
 
 def _return_memory() -> None:

@@ -80,7 +80,7 @@ def is_lmf(path: Path) -> bool:
 
 def content_digest(folder: Path) -> str:
     """What an inventory is named after. New code that gives the same tables then leaves every graph as it is."""
-    return storage.digest([storage.file_digest(path) for path in sorted(folder.iterdir())])
+    return storage.digest([storage.file_digest(path) for path in sorted(folder.glob("[!.]*"))])
 
 
 @stage("tables")

@@ -89,10 +89,11 @@ def unload(state: State, name: str | None) -> None:
 
 
 def choose_inventory(state: State, path: Path | None) -> None:
+    given = load_inventory(path) if path else None  # first, since a damaged copy is mended from it
     pipeline.adopt(state)
-    if "inventory" in state.stages and not path:
+    if "inventory" in state.stages and not given:
         return
-    inventory = load_inventory(path)
+    inventory = given or load_inventory()
     held = state.inventory if "inventory" in state.stages else None
     if held and held.folder.name == inventory.folder.name:
         return

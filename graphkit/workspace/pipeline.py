@@ -6,7 +6,6 @@ Each function imports its algorithms when it runs, so that a command loads only 
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from pathlib import Path
-from shutil import copy
 
 import polars as pl
 
@@ -17,26 +16,27 @@ from graphkit.base.schemas import empty
 from graphkit.base.stages import release
 from graphkit.base.storage import Tables
 from graphkit.corpus.tokens import Analysis, tokenise
+from graphkit.errors import WorkspaceError
 from graphkit.graph import Store
 from graphkit.inventory import PRINCETON, Inventory, content_digest, load_inventory
 from graphkit.inventory.known import ENTRIES, carried_over, known_links, read_entries
 from graphkit.review.decisions import read_decisions
+from graphkit.workspace import damage
 from graphkit.workspace.state import State
 
 
 def use_inventory(state: State, inventory: Inventory) -> None:
     """Copy the inventory in, so that the workspace is whole by itself and a cluster's workers can read it."""
-    with storage.atomic(state.folder / inventory.folder.name) as scratch:
-        scratch.mkdir()
-        for table in inventory.folder.iterdir():  # not copytree, which buries a full disk in a list of errors
-            copy(table, scratch)
+    damage.copy_inventory(state, inventory.folder)
     if "known" in state.stages:
         _keep_known(state, carried_over(state.stage("known").read("known"), state.inventory, inventory))
     state.stages["inventory"] = inventory.folder.name
 
 
 def adopt(state: State) -> None:
-    """Start to make another release's results again. Until that is done, its tags count as out of date."""
+    """Start to make outdated results again. Until that is done, the tags count as out of date."""
+    if state.damaged:
+        damage.forget_damage(state)
     if state.outdated:
         note("Another release of graphkit made these results. Bringing them up to date...")
         state.tagged = []
@@ -47,6 +47,7 @@ def adopt(state: State) -> None:
 
 
 def split_words(state: State) -> None:
+    damage.check_corpora(state)
     for corpus in state.corpora:
         view = state.view(corpus, "sentences", "given", "notes")
         sides = replace(view, translations=()), *view.translations
@@ -81,6 +82,8 @@ def use_known(state: State, files: Sequence[Path]) -> None:
     """Keep the entries of the user's wordnets, in place of any given before."""
     state.stages.pop("known", None)
     if files:
+        if state.outdated:
+            rebuild(state)
         _keep_known(state, pl.concat(read_entries(path, state.inventory, state.languages) for path in files))
 
 
@@ -93,6 +96,10 @@ def _keep_known(state: State, entries: pl.DataFrame) -> None:
 
 
 def _known(state: State) -> pl.DataFrame:
+    if "known" in state.stages and not storage.is_whole(state.stage("known").folder):
+        raise WorkspaceError(
+            "The known wordnet is damaged. Run `graphkit tag --known FILE`, or `--known none`."
+        )
     entries = state.stage("known").read("known") if "known" in state.stages else empty(ENTRIES)
     return known_links(entries, state.languages, respelled=True).sort(pl.all())
 

@@ -3,13 +3,14 @@
 import json
 import uuid
 from dataclasses import asdict, dataclass, field
+from functools import cached_property
 from pathlib import Path
 from typing import Any
 
 from graphkit.base.choices import DECISIONS, Settings
 from graphkit.base.shards import Side
 from graphkit.base.stages import Stage, release
-from graphkit.base.storage import Tables, atomic, file_digest
+from graphkit.base.storage import Tables, atomic, file_digest, is_whole
 from graphkit.errors import WorkspaceError
 from graphkit.inventory import Inventory, open_inventory
 from graphkit.workspace.migrations import FORMAT, migrate
@@ -96,8 +97,12 @@ class State:
 
     @property
     def outdated(self) -> bool:
-        """Whether another release of graphkit made its results."""
-        return bool(self.corpora) and self.release != release()
+        """Whether its results must be made again, since another release made them or they are damaged."""
+        return bool(self.corpora and self.release != release()) or bool(self.damaged)
+
+    @cached_property
+    def damaged(self) -> set[str]:
+        return {name for name in self.stages_in_use() if not is_whole(self.folder / name)}
 
     def decisions_on_disk(self) -> str:
         return file_digest(path) if (path := self.root / DECISIONS).is_file() else ""

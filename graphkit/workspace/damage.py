@@ -1,0 +1,43 @@
+"""What to do about stages whose files are missing or cut short."""
+
+from pathlib import Path
+from shutil import copy
+
+from graphkit.base import storage
+from graphkit.base.progress import note
+from graphkit.errors import WorkspaceError
+from graphkit.inventory import load_inventory
+from graphkit.workspace.state import State
+
+
+def copy_inventory(state: State, cached: Path) -> None:
+    # Not copytree, which buries a full disk in a list of errors.
+    storage.refill(state.folder / cached.name, lambda to: [copy(file, to) for file in cached.iterdir()])
+
+
+def forget_damage(state: State) -> None:
+    """A damaged stage is filled again when it is next asked for. Until then, nothing may read it."""
+    note("Some of the workspace's files are damaged or missing. Making them again...")
+    if (name := state.stages["inventory"]) in state.damaged:
+        load_inventory()
+        if not (cached := next(storage.cache_folder().glob(f"tables-*/{name}"), None)):
+            raise WorkspaceError(
+                f"The wordnet in {state.folder / name} is damaged. Load a corpus again, with the same --wordnet."
+            )
+        copy_inventory(state, cached)
+    for role in ("tags", "candidates", "links", "matches"):
+        if state.stages.get(role) in state.damaged:
+            del state.stages[role]
+    state.tagged, state.damaged = [], set()
+
+
+def check_corpora(state: State) -> None:
+    """What the user gave cannot be made again."""
+    for corpus in state.corpora:
+        alignments = [side.alignment for side in corpus.translations if side.given_alignment]
+        for name in filter(None, (corpus.skipped, *alignments, *(side.text for side in corpus.sides))):
+            if not storage.is_whole(state.folder / name):
+                raise WorkspaceError(
+                    f"The corpus {corpus.name!r} is damaged, in {state.folder / name}. Load its files again, "
+                    f"or take it out with `graphkit unload {corpus.name}`."
+                )
