@@ -9,10 +9,11 @@ from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from typing import IO, Any, TextIO
 
-from graphkit.base import limits
+from graphkit.base import charsets, limits
 from graphkit.errors import InputError
 
 BLOCK = 1 << 20
+RETYPE = "Retype the damaged characters, and save the file as UTF-8."
 ZIP = (b"PK\x03\x04", b"PK\x05\x06")
 # Compression is known by a file's first bytes, since browsers unpack downloads and leave the name.
 UNPACKERS: dict[tuple[bytes, ...], Callable[[Any], Any]] = {
@@ -101,28 +102,42 @@ def open_bytes(path: Path, member: str | None = None) -> Iterator[IO[bytes]]:
 
 
 def find_encoding(path: Path, member: str | None = None) -> str:
-    """chardet's answer for the first part of the file that is not plain ASCII, however late that comes."""
-    import chardet
-
+    """The encoding that a file declares; else UTF-8; else chardet's answer. Damaged UTF-8 is refused."""
     with open_bytes(path, member) as file:
         first = block = file.read(BLOCK)
+        if declared := charsets.declared_encoding(first):
+            return declared
         while block and block.isascii():
             block = file.read(BLOCK)
         sample = block + file.read(BLOCK) if block else first
+    if block:
+        with open_bytes(path, member) as file:
+            if charsets.is_utf8(file):
+                return "utf-8"
+        with open_bytes(path, member) as file:
+            if not charsets.has_wide_lines(first) and charsets.is_damaged_utf8(file):
+                raise _undecodable(path, member, "utf-8", ", as other parts of the file are. " + RETYPE)
+    elif b"\0" not in first and b"\x1b" not in first:  # UTF-16 and ISO-2022 may use only ASCII's bytes
+        return "utf-8"
+    return _detect(sample, label(path, member))
+
+
+def _detect(sample: bytes, name: str) -> str:
+    import chardet
+
     found = chardet.detect(sample, max_bytes=2 * BLOCK - 1, prefer_superset=True, compat_names=False)
     if not found["encoding"]:
         raise InputError(
-            f"{label(path, member)} does not look like text ({found['mime_type']}). "
-            "Unpack it or save it as text; if it is text, name its encoding, as in --encoding utf-8."
+            f"{name} does not look like text ({found['mime_type']}). Unpack it, or save it as UTF-8 text."
         )
     # ASCII has many supersets, and users expect to hear of this one.
-    return "utf-8" if found["encoding"] == "cp1252" and not block else found["encoding"]
+    return "utf-8" if found["encoding"] == "cp1252" and sample.isascii() else found["encoding"]
 
 
 @contextmanager
 def open_text(path: Path, encoding: str | None = None, member: str | None = None) -> Iterator[TextIO]:
     """The text of a file. Only a line feed ends a line."""
-    encoding = encoding or find_encoding(path, member)
+    given, encoding = encoding, encoding or find_encoding(path, member)
     with open_bytes(path, member) as file:
         try:
             codec = codecs.lookup(encoding).name
@@ -132,22 +147,28 @@ def open_text(path: Path, encoding: str | None = None, member: str | None = None
         try:
             yield text
         except UnicodeError as error:
-            line = _undecodable_line(path, member, codec)
-            raise InputError(
-                f"{label(path, member)}, line {line}: this is not {codec} text. "
-                "Repair the line, or name the file's encoding, as in --encoding cp1252."
-            ) from error
+            with open_bytes(path, member) as again:
+                declared = charsets.declared_encoding(again.read(BLOCK))
+            if declared != encoding:
+                # Only a corpus has the option, and only its reader passes an encoding.
+                advice = f". {RETYPE}" + (
+                    " If you gave --encoding, correct it or leave it out." if given else ""
+                )
+            elif codec in charsets.BYTE_ORDER_MARKS.values():
+                advice = f", as the file declares. {RETYPE}"
+            else:
+                advice = (
+                    ", as the file declares. Repair the line, or correct the encoding that the file names."
+                )
+            raise _undecodable(path, member, codec, advice) from error
 
 
-def _undecodable_line(path: Path, member: str | None, codec: str) -> int:
-    decoder, line = codecs.getincrementaldecoder(codec)(), 1
+def _undecodable(path: Path, member: str | None, codec: str, advice: str) -> InputError:
     with open_bytes(path, member) as file:
-        try:
-            while piece := file.readline(BLOCK):
-                line += decoder.decode(piece).count("\n")
-        except UnicodeError:
-            pass
-    return line
+        line = charsets.undecodable_line(file, codec)
+    return InputError(
+        f"{label(path, member)}, line {line}: this is not {codec.removesuffix('-sig')} text{advice}"
+    )
 
 
 def line_blocks(text: TextIO, name: object) -> Iterator[list[str]]:
