@@ -9,7 +9,7 @@ from graphkit.languages.tags import coded_language, declared_language, is_common
 
 IGNORE = "-"  # as a --lang: leave this column out
 FORMAT_SUFFIX = re.compile(
-    r"\.(gz|bz2|xz|zst|zip|txt|text|utf-?8|conllu?|tmx|xlf|(sdl|m|mq)?xliff|xml|pot?|tsv|tab|csv|xls[xm]|(nd)?jsonl?)$",
+    r"\.(gz|bz2|xz|zst|zip|txt|text|utf-?8|conllu?|tmx|xlf|(mq)?xlz|(sdl|m|mq)?xliff|xml|pot?|tsv|tab|csv|xls[xm]|(nd)?jsonl?)$",
     re.IGNORECASE,
 )
 # ISO 639 has a language for nearly any three letters. In names and headings, these mean something else.

@@ -11,7 +11,7 @@ from pathlib import Path
 from graphkit.base.decoding import zip_members
 from graphkit.base.storage import digest, remove
 from graphkit.corpus.formats import conllu, plain
-from graphkit.corpus.formats.detect import LINE_PARALLEL, find_format, has_suffix
+from graphkit.corpus.formats.detect import LINE_PARALLEL, STARTS, SUFFIXES, find_format, has_suffix
 from graphkit.corpus.formats.rows import Columns
 from graphkit.corpus.formats.shards import ShardWriter, Text
 from graphkit.corpus.formats.source import Skipped, Source
@@ -22,9 +22,10 @@ from graphkit.languages.tags import language_tag
 
 __all__ = ["Reading", "Text", "read_corpus", "read_text"]
 
-# What OPUS and others pack beside the text.
+# What OPUS, memoQ and others pack beside the text.
 PAPERWORK = re.compile(
-    r"(readme|licen[cs]e|copying|citation|info)(\.txt|\.html)?|.*\.(ids|scores?|md|mo|pdf|yaml|dtd)",
+    r"(readme|licen[cs]e|copying|citation|info)(\.txt|\.html)?|skeleton\.xml|"
+    r".*\.(ids|scores?|md|mo|pdf|yaml|dtd|skl|sdlproj)",
     re.IGNORECASE,
 )
 
@@ -96,14 +97,21 @@ def _unpack(source: Source) -> list[Source]:
         return parts
     texts = []
     has_lines = any(part.lang and not has_suffix(part, "xml") for part in parts)
+    has_xliff = any(has_suffix(part, SUFFIXES["xliff"]) for part in parts)
     for part in parts:
-        if PAPERWORK.fullmatch(part.file_name) or (has_lines and has_suffix(part, "xml")):
+        if PAPERWORK.fullmatch(part.file_name) or (
+            has_suffix(part, "xml") and (not _has_units(part) if has_xliff else has_lines)
+        ):
             part.skip("", "a file in the zip that is not corpus text")
         else:
             texts.append(part)
     if not texts:
         raise InputError(f"{source} holds no corpus text. Check that it is the right download.")
     return texts
+
+
+def _has_units(source: Source) -> bool:
+    return any(re.match(STARTS[kind], source.head) for kind in ("tmx", "xliff"))
 
 
 def _write(source: Source, kind: str, folder: Path) -> ShardWriter:

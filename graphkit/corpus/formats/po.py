@@ -7,6 +7,8 @@ import polib
 
 from graphkit.base import limits
 from graphkit.corpus.formats.markup import without_html
+from graphkit.corpus.formats.messages import ARE_CREDITS, CREDITS, OTHER_PLURALS, Forms, plural_forms
+from graphkit.corpus.formats.mnemonics import without_mnemonics
 from graphkit.corpus.formats.source import Row, Source
 from graphkit.corpus.naming import settle
 from graphkit.languages.tags import declared_language
@@ -16,6 +18,8 @@ BROKEN = 'this breaks the form msgid "..." msgstr "...". Check it and its quotes
 WHOLE_LINE = re.compile(r'(#.*|(msg\w+(\[\d+\])?\s*)?"([^"\\]|\\.)*+")?')
 UNSPACED = re.compile(r'^(#,|#~(?=\s*(msg|"))|#|msg[\w\[\]]+)\s*')
 OBSOLETE_TEXT = re.compile(r'^(#~[^"]*)".*')  # which is never used, so it may be broken
+# polib leaves these escapes as they are. The last branch steps over the others, so that \\303 is none.
+BYTE_ESCAPE = re.compile(r"\\(?:([0-7]{1,3})|x([0-9a-fA-F]{1,2})|(a)|.)")
 PART = 1 << 18  # characters that polib is given at a time, since it holds all that it reads
 
 
@@ -25,25 +29,63 @@ def rows(source: Source) -> Iterator[Row]:
     for before, catalogue in _parts(source):
         header = header or {name.lower(): value for name, value in catalogue.metadata.items()}
         original = declared_language(header.get("x-source-language", "")) or source.target
+        forms = plural_forms(header.get("plural-forms", ""))
         for entry in catalogue:
-            place, forms = f"line {before + max(entry.linenum, 1)}", entry.msgstr_plural
-            if entry.obsolete or not entry.msgid:
-                if entry.obsolete:
-                    source.skip(place, "an obsolete entry")
+            line = before + max(entry.linenum, 1)
+            place = f"line {line}"
+            if entry.obsolete or CREDITS.fullmatch(entry.msgid):
+                source.skip(place, "an obsolete entry" if entry.obsolete else ARE_CREDITS)
                 continue
-            pairs = [(entry.msgid, entry.msgstr or forms.get(0))]
-            if entry.msgid_plural:
-                pairs.append((entry.msgid_plural, forms.get(1)))
-            if forms.get(2):
-                source.skip(place, "plural forms after the second")
+            if not entry.msgid:
+                continue
             if fuzzy := "fuzzy" in " ".join(entry.flags).split():
                 source.skip(place, "a translation marked fuzzy")
-            for text, translation in pairs:
-                if fuzzy or not translation:
-                    yield place, [(langs[0] if langs else original, without_html(text))]
-                else:
+            for pair in _pairs(source, place, entry, forms):
+                texts = [pair[0], "" if fuzzy else pair[1]]
+                text, translation = without_mnemonics(
+                    [without_html(_decoded(source, line, text)) for text in texts]
+                )
+                if texts[1]:
                     langs = langs or _languages(source, original, header.get("language", ""))
-                    yield place, [(langs[0], without_html(text)), (langs[1], without_html(translation))]
+                    yield place, [(langs[0], text), (langs[1], translation)]
+                else:
+                    yield place, [(langs[0] if langs else original, text)]
+
+
+def _pairs(source: Source, place: str, entry: polib.POEntry, forms: Forms | None) -> list[tuple[str, str]]:
+    translations = entry.msgstr_plural
+    if not entry.msgid_plural:
+        return [(entry.msgid, entry.msgstr or translations.get(0, ""))]
+    if not forms and len(translations) > 2:
+        source.skip(place, "plural forms with no Plural-Forms rule to tell them apart")
+        return [(entry.msgid, ""), (entry.msgid_plural, "")]
+    one, many = forms or (0, 1)
+    if any(text for form, text in translations.items() if form not in (one, many)):
+        source.skip(place, OTHER_PLURALS)
+    plural = "" if many is None else translations.get(many, "")
+    return [(entry.msgid, entry.msgstr or translations.get(one, "")), (entry.msgid_plural, plural)]
+
+
+def _byte(escape: re.Match[str]) -> str:
+    """An escaped byte, kept as a surrogate until its entry is whole, since a letter may span two lines."""
+    if not escape.lastindex:
+        return escape[0]
+    value = 7 if escape[3] else int(escape[escape.lastindex], 8 if escape[1] else 16) & 0xFF
+    return polib.escape(bytes([max(value, ord(" "))]).decode("ascii", "surrogateescape"))
+
+
+def _decoded(source: Source, line: int, text: str) -> str:
+    """Escaped bytes are in the catalogue's own encoding."""
+    if not re.search("[\udc80-\udcff]", text):
+        return text
+    encoding = "utf-8" if source.encoding.lower().startswith("utf") else source.encoding
+    try:
+        return text.encode(encoding, "surrogateescape").decode(encoding)
+    except UnicodeError as error:
+        raise source.error(
+            line,
+            f"this entry's escapes are not {encoding} text. Repair them, or correct the header's charset.",
+        ) from error
 
 
 def _languages(source: Source, original: str, declared: str) -> list[str]:
@@ -68,6 +110,7 @@ def _parts(source: Source) -> Iterator[tuple[int, polib.POFile]]:
                 before, held, lines = number - 1, 0, []
         keyword, size = line if line.startswith("msg") else keyword, size + len(line)
         limits.check_line(source, start, size)
+        line = BYTE_ESCAPE.sub(_byte, line)
         lines.append(UNSPACED.sub(r"\1 ", OBSOLETE_TEXT.sub(r'\1"-"', line)))
     if keyword and not keyword.startswith("msgstr"):
         raise source.error(start, "the file ends before this entry's msgstr. Fetch the file again.")
