@@ -63,7 +63,7 @@ def load(state: State, files: list[Path], options: Loading) -> StoredCorpus:
         corpus.reasons = reading.skipped
     for text in (reading.target, *reading.translations):
         if text.encoding.lower().replace("_", "-") not in ("utf-8", "utf-8-sig", "ascii", ""):
-            note(f"Read {text.path.name} as {text.encoding}. If that is wrong, give --encoding.")
+            note(f"Read {text.path.name} as {text.encoding}. If that is wrong, save it as UTF-8.")
 
     pipeline.split_words(state)
     for one, path in zip(sides, given, strict=False):
