@@ -84,6 +84,14 @@ def test_a_private_file_stays_private(workspace, stale):
     assert stat.S_IMODE(path.stat().st_mode) == 0o600
 
 
+def test_a_manifest_cannot_name_a_file_elsewhere(workspace, tmp_path):
+    (letter := tmp_path / "letter").write_text("mine")
+    manifest = workspace.path / "workspace.json"
+    manifest.write_text(manifest.read_text().replace('"fr.tab"', '"../../letter"'))
+    workspace.unload()
+    assert letter.read_text() == "mine"
+
+
 def test_an_export_that_dies_among_its_renames_sets_nothing_aside(workspace, monkeypatch):
     replace = Path.replace
 

@@ -67,6 +67,8 @@ def remove_stale(state: State) -> None:
 
 def _set_aside_if_changed(state: State, name: str) -> str | None:
     """Returns the file's digest, if it is graphkit's and so stays. Its mode is kept for the next of its name."""
+    if Path(name).name != name:  # a manifest from someone else could name any file
+        return None
     path = state.root / OUT / name
     if path.is_file() and not path.is_symlink():
         state.modes[name] = stat.S_IMODE(path.stat().st_mode)

@@ -31,10 +31,8 @@ def rows(source: Source) -> Iterator[Row]:
     for line, unit, context in units(source, {"trans-unit", "unit"}, INHERITED):
         place = f"line {line}"
         if context.get("restype") == "x-gettext-domain-header":
-            forms = plural_forms(inline_text(unit.find("target")) or inline_text(unit.find("source"))) or (
-                0,
-                1,
-            )
+            header = inline_text(unit.find("target")) or inline_text(unit.find("source"))
+            forms = plural_forms(header) or (0, 1)
             source.skip(place, "the header of a PO file")
             continue
         if context.get("translate") == "no":
