@@ -173,6 +173,11 @@ class Toy:
     def saved(self, name, columns, **parameters):
         return [tuple(row[c] for c in columns.split()) for row in run_saved(self.store, name, **parameters)]
 
+    def files_with(self, text):
+        """The files of an embedded graph that have this text in their bytes."""
+        files = [path for path in self.store.folder.rglob("*") if path.is_file()]
+        return sorted(path.name for path in files if text.encode() in path.read_bytes())
+
     def dump(self):
         """The whole graph, in an order of its own."""
         nodes = self.read("MATCH (x:Synset|TargetWord|SourceWord|Cluster) RETURN x")

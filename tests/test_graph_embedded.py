@@ -3,6 +3,9 @@
 import json
 import random
 import shutil
+import subprocess
+import sys
+from pathlib import Path
 
 import ladybug
 import pytest
@@ -58,6 +61,14 @@ def test_properties_of_any_type_survive_on_an_edge(embedded_toy):
         "BOOLEAN DEFAULT false": "true",
         "STRUCT(who STRING)": "{who: 'me'}",
         "MAP(STRING, INT64)": "map(['a'], [1])",
+        "DECIMAL(5, 2)": "-1.25",
+        "DECIMAL(38, 10)": "CAST('1234567890123456789012.0123456789' AS DECIMAL(38, 10))",
+        "DECIMAL(5, 2)[]": "[1.25, 2.5]",
+        "STRUCT(JSON STRING, day DATE)": "{JSON: 'x, y', day: date('2020-02-29')}",
+        "UUID[]": "[gen_random_uuid()]",
+        "JSON": """'{"a": [1, "b"]}'""",
+        "BLOB": r"BLOB('\\xFF\\x00')",
+        "UNION(number INT64, text STRING)": "union_value(text := '5')",
     }
     fields = ", ".join(f"l.`note {place}` = {value}" for place, value in enumerate(samples.values()))
     embedded_toy.sync()
@@ -67,6 +78,7 @@ def test_properties_of_any_type_survive_on_an_edge(embedded_toy):
     )
     before = embedded_toy.dump()
     embedded_toy.sync(without(workspace_rows(), "es:banco:n") | {"LINKED_TO": []})
+    assert not embedded_toy.files_with("es:banco:n")
     embedded_toy.sync()
     assert embedded_toy.dump() == before
 
@@ -155,3 +167,46 @@ def test_a_newer_format_is_refused_by_name(embedded_toy):
     (embedded_toy.store.folder / "state.json").write_text(json.dumps({"format": 99}))
     with pytest.raises(WorkspaceError, match="format 99"):
         embedded_toy.sync()
+
+
+@pytest.mark.parametrize("edited", [False, True])
+@pytest.mark.parametrize(
+    "wrong",
+    [
+        "{}",
+        "[]",
+        "null",
+        '{"format": "1"}',
+        '{"format": 1}',
+        {"contents": 7},
+        {"additions": None},
+        {"check": 0},
+    ],
+    ids=str,
+)
+def test_wrong_json_in_the_state_is_replaced(embedded_toy, wrong, edited):
+    embedded_toy.sync()
+    if edited:
+        embedded_toy.write(OWN_WORD)
+    before, file = embedded_toy.dump(), embedded_toy.store.folder / "state.json"
+    file.write_text(wrong if isinstance(wrong, str) else json.dumps(json.loads(file.read_bytes()) | wrong))
+    embedded_toy.sync()
+    assert embedded_toy.dump() == before
+    assert bool(embedded_toy.store.additions()) == edited
+    assert not embedded_toy.store.changed.exists()
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="only Linux enforces the limit")
+def test_the_graph_works_in_16_gib_of_addresses(tmp_path):
+    script = f"""
+import pathlib, resource
+resource.setrlimit(resource.RLIMIT_AS, (2**34, 2**34))
+from graph_toy import Toy
+with Toy(pathlib.Path({str(tmp_path)!r})) as toy:
+    toy.sync()
+    toy.dump()  # a reader stays open beside the writer
+    toy.write({OWN_WORD!r})
+    toy.sync({{}})
+    assert not toy.files_with("fr:banque:n")
+"""
+    subprocess.run([sys.executable, "-c", script], cwd=Path(__file__).parent, check=True)

@@ -3,8 +3,10 @@
 The file is never changed in place. A sync or a writing query works on a copy, which then takes the file's
 name, so readers need no lock and an interruption leaves the last whole graph. The copy is of a shared
 template that holds the inventory; once a user has added something, it is of the graph itself.
+Ladybug leaves deleted rows in its file, so a sync of that kind ends by copying what is left to a new one.
 """
 
+import filecmp
 import json
 import shutil
 import sys
@@ -16,11 +18,13 @@ from typing import TYPE_CHECKING, Any
 from graphkit.base import storage
 from graphkit.base.progress import note
 from graphkit.errors import StoreError
-from graphkit.graph.ladybug_file import FILE, LadybugFile, log_of, signature_of
-from graphkit.graph.schema import FORMAT
+from graphkit.graph.ladybug_file import FILE, LadybugFile, copy_file, log_of, signature_of
+from graphkit.graph.schema import FORMAT, TABLES
 from graphkit.graph.store import Columns, Contents, Parameters, Store, contents_of, would_drop
 
 if TYPE_CHECKING:
+    from subprocess import CompletedProcess
+
     import polars as pl
 
     from graphkit.graph.ladybug_writer import LadybugWriter
@@ -33,10 +37,12 @@ class EmbeddedStore(Store):
         self.folder = folder
         self.file = folder / FILE
         self.backup = folder / "backup.lbug"  # only where there are additions, which nothing could rebuild
+        self.changed = folder / "changed.lbug"  # a file that was set aside, and may hold a user's values
         self._open: tuple[list, LadybugFile] | None = None
 
     def holds(self, contents: Contents, discard_additions: bool) -> bool:
-        if (state := self._state()).get("signature") != signature_of(self.file):
+        state = self._state()
+        if "check" not in state or state["signature"] != signature_of(self.file):
             with self._locked():
                 state = self._checked_state(discard_additions)
         return state.get("contents") == contents
@@ -47,10 +53,16 @@ class EmbeddedStore(Store):
 
         with self._locked():
             edited = (state := self._checked_state(discard_additions=True)).get("additions")
-            with self._rewritten(self.file if edited else template(inventory), state) as writer:
+            with self._rewritten(
+                self.file if edited else template(inventory), state, purge=bool(edited)
+            ) as writer:
                 writer.held = state["contents"] if edited else contents_of(inventory, {})
+                writer.restore_schema()
                 yield writer
                 state.update(contents=contents, additions=edited and writer.additions())
+                if self.changed.exists() and state.get("purged") != signature_of(self.changed):
+                    self._purge(self.changed, inventory)
+                    state["purged"] = signature_of(self.changed)
 
     def query(self, cypher: str, parameters: Parameters = None, *, write: bool = False) -> list[dict]:
         if not write:
@@ -60,8 +72,10 @@ class EmbeddedStore(Store):
                 raise self._missing()
             with self._rewritten(self.file, state) as writer:
                 before = {table: writer.own_count(table) for table in state["contents"]}
+                excused = writer.uncopiable()  # an earlier release let them in
                 result = writer.query(cypher, parameters)
                 writer.create_tables()  # in case one was dropped
+                writer.check_schema(excused)
                 # The next sync puts back the rows of a table that is not recorded.
                 intact = {
                     t: held for t, held in state["contents"].items() if before[t] == writer.own_count(t)
@@ -84,6 +98,9 @@ class EmbeddedStore(Store):
         self.close()
         for path in (self.folder / "state.json", self.file, log_of(self.file), self.backup):
             storage.remove(path)
+        if discard_additions:
+            storage.remove(self.changed)
+            storage.remove(log_of(self.changed))
 
     def close(self) -> None:
         if self._open:
@@ -108,33 +125,43 @@ class EmbeddedStore(Store):
             state = json.loads((self.folder / "state.json").read_bytes())
         except FileNotFoundError, ValueError:
             return {}
+        if not isinstance(state, dict) or not isinstance(state.get("format"), int):
+            return {}
         storage.check_format("graph", self.folder, state["format"], FORMAT)
-        return state
+        return state if _is_whole(state) else {}
 
     def _save_state(self, state: dict[str, Any]) -> None:
         state.update(format=FORMAT, signature=signature_of(self.file), digest=storage.file_digest(self.file))
+        state["check"] = _check_of(state)
         with storage.atomic(self.folder / "state.json") as scratch:
             scratch.write_text(json.dumps(state), encoding="utf-8")
 
     def _checked_state(self, discard_additions: bool = False) -> dict[str, Any]:
         """The state, after dealing with a file that was copied, changed by another program, or damaged."""
         state, signature = self._state(), signature_of(self.file)
-        if state and state["signature"] == signature:
+        same = state.get("signature") == signature
+        if same and "check" in state:
             return state
-        if len(signature) == 1 and state.get("digest") == storage.file_digest(self.file):
+        if same or (len(signature) == 1 and state.get("digest") == storage.file_digest(self.file)):
+            if "check" not in state:  # its release overlooked macros and the like, and let faults in
+                seen = _inspect(self.file)
+                state["additions"] = seen["additions"] or state.get("additions")
+                state["contents"] = {} if seen["faults"] else state["contents"]
             self._save_state(state)
             return state
         if state:
             note("The graph was changed or damaged outside graphkit, and is being rebuilt.")
         # The file is trusted only for additions that the backup lacks. Its own rows are checked by the sync.
-        found, saved = _additions_in(self.file), _additions_in(self.backup)
+        found, saved = _inspect(self.file)["additions"], _inspect(self.backup)["additions"]
         if not found and not saved:
             if state.get("additions") and not discard_additions:
                 raise would_drop([f"{name}, in damaged files" for name in state["additions"]])
             return {}
-        if found == saved:
-            shutil.copyfile(self.file, aside := self.folder / "changed.lbug")
-            note(f"Your additions come from the backup. The file as it was found is kept as {aside}.")
+        if found == saved and (len(signature) > 1 or not filecmp.cmp(self.file, self.backup, shallow=False)):
+            copy_file(self.file, self.changed)
+            note(
+                f"Your additions come from the backup. Those in the changed file are kept in {self.changed}."
+            )
         state = {"contents": {}, "additions": found or saved}
         with self._rewritten(self.file if found and found != saved else self.backup, state):
             return state
@@ -150,19 +177,19 @@ class EmbeddedStore(Store):
             yield
 
     @contextmanager
-    def _rewritten(self, start: Path, state: dict[str, Any]) -> Iterator[LadybugWriter]:
+    def _rewritten(self, start: Path, state: dict[str, Any], purge: bool = False) -> Iterator[LadybugWriter]:
         """Give a copy of `start` to change. If the block ends well, it becomes the graph, with `state`."""
         from graphkit.graph.ladybug_writer import LadybugWriter
 
         scratch = self.folder / f"{storage.PARTIAL}graph"
         scratch.mkdir()
         try:
-            shutil.copyfile(start, scratch / FILE)
-            if log_of(start).exists():
-                shutil.copyfile(log_of(start), log_of(scratch / FILE))
+            copy_file(start, scratch / FILE)
             with closing(LadybugWriter(scratch / FILE)) as writer:
                 yield writer
                 writer.query("CHECKPOINT")
+            if purge:
+                self._purge(scratch / FILE)
             if state.get("additions"):
                 shutil.copyfile(scratch / FILE, scratch / "backup")
                 (scratch / "backup").replace(self.backup)
@@ -175,15 +202,56 @@ class EmbeddedStore(Store):
         finally:
             storage.remove(scratch)
 
+    def _purge(self, file: Path, *inventory: Path) -> None:
+        """Rid a file of the bytes of deleted rows; and given the inventory, of the workspace's rows too.
 
-def _additions_in(file: Path) -> list[str]:
-    """Read in another process, because a damaged file can crash Ladybug. It then yields nothing."""
+        If no exact copy can be made, the file stays as it is, since nothing could rebuild an addition.
+        """
+        scratch = self.folder / f"{storage.PARTIAL}copy"
+        scratch.mkdir()
+        try:
+            if (done := _run("ladybug_copy", file, scratch, *inventory)).returncode:
+                reason = (done.stderr.decode(errors="replace").splitlines() or ["Ladybug crashed."])[-1]
+                note(
+                    f"{self.folder / file.name} could not be copied, so unloaded text may remain in it. {reason}"
+                )
+            else:
+                (scratch / FILE).replace(file)
+                storage.remove(log_of(file))
+        finally:
+            storage.remove(scratch)
+
+
+def _check_of(state: dict[str, Any]) -> str:
+    return storage.digest({key: value for key, value in state.items() if key != "check"})
+
+
+def _is_whole(state: dict[str, Any]) -> bool:
+    if "check" in state:
+        return state["check"] == _check_of(state)
+    match state:  # release 0905159 wrote no check
+        case {"signature": list(), "digest": str(), "contents": dict(contents)}:
+            return isinstance(state.get("additions") or [], list) and all(
+                table in TABLES and isinstance(held, list) and len(held) == 2
+                for table, held in contents.items()
+            )
+    return False
+
+
+def _inspect(file: Path) -> dict[str, list[str]]:
+    """A file's `additions` and `faults`. One that cannot be read has none."""
+    if file.exists():
+        done = _run("ladybug_writer", file)
+        if b"Could not set lock" in done.stderr:
+            raise StoreError(f"Another program has {file} open for writing. Close it first.")
+        if not done.returncode:
+            return json.loads(done.stdout)
+    return {"additions": [], "faults": []}
+
+
+def _run(module: str, *paths: Path) -> CompletedProcess[bytes]:
+    """In another process, because a damaged file or a rare type can crash Ladybug."""
     import subprocess
 
-    if not file.exists():
-        return []
-    command = [sys.executable, "-P", "-m", "graphkit.graph.ladybug_writer", str(file.absolute())]
-    done = subprocess.run(command, capture_output=True, check=False)
-    if b"Could not set lock" in done.stderr:
-        raise StoreError(f"Another program has {file} open for writing. Close it first.")
-    return [] if done.returncode else json.loads(done.stdout)
+    command = [sys.executable, "-P", "-m", f"graphkit.graph.{module}", *(str(p.absolute()) for p in paths)]
+    return subprocess.run(command, capture_output=True, check=False)

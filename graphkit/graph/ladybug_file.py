@@ -1,6 +1,9 @@
 """One Ladybug database file, and queries on it."""
 
+import os
 import re
+import shutil
+import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 from decimal import Decimal
@@ -29,11 +32,10 @@ READING = re.compile(
 
 class LadybugFile:
     def __init__(self, path: Path, write: bool = False) -> None:
-        self.write = write
+        self.path, self.write = path, write
         with _reported():
             # One thread: COPY can hang with two, and sums of floats would vary.
-            # The default size limit reserves 8 TB of addresses, which some systems refuse.
-            self.database = ladybug.Database(path, read_only=not write, max_num_threads=1, max_db_size=2**38)
+            self.database = ladybug.Database(path, read_only=not write, max_num_threads=1, **_sizes(path))
             self.connection = ladybug.Connection(self.database)
 
     def query(self, cypher: str, parameters: Parameters = None) -> list[dict]:
@@ -68,10 +70,36 @@ def log_of(file: Path) -> Path:
     return file.with_name(f"{file.name}.wal")
 
 
+def copy_file(source: Path, target: Path) -> None:
+    shutil.copyfile(source, target)
+    if log_of(source).exists():
+        shutil.copyfile(log_of(source), log_of(target))
+    else:
+        log_of(target).unlink(missing_ok=True)
+
+
 def signature_of(file: Path) -> list[list[int]]:
     """Changes whenever the file does. Empty if there is no file."""
     found = [path.stat() for path in (file, log_of(file)) if file.exists() and path.exists()]
     return [[stat.st_size, stat.st_mtime_ns] for stat in found]
+
+
+def _sizes(file: Path) -> dict[str, Any]:
+    """Ladybug reserves addresses for the largest file that it allows, and for its buffers, on opening.
+
+    By default that is 8 TB and most of the memory. Under `ulimit -v`, two open files and Polars must fit.
+    """
+    if sys.platform != "win32":
+        import resource
+
+        if (limit := resource.getrlimit(resource.RLIMIT_AS)[0]) != resource.RLIM_INFINITY:
+            memory = os.sysconf("SC_PHYS_PAGES") * os.sysconf("SC_PAGE_SIZE")
+            room = max(min(limit // 16, 2**38), 4 * file.stat().st_size if file.exists() else 0)
+            return {
+                "max_db_size": 1 << (room - 1).bit_length(),  # it must be a power of two
+                "buffer_pool_size": min(limit // 8, memory * 4 // 5),
+            }
+    return {"max_db_size": 2**38}
 
 
 @contextmanager

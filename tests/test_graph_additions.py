@@ -1,0 +1,188 @@
+"""The embedded graph keeps all that a user declares or adds, and none of the text that was unloaded."""
+
+import json
+from contextlib import closing
+
+import pytest
+from graph_toy import link, word, workspace_rows
+
+from graphkit.errors import StoreError
+from graphkit.graph import ladybug_file
+from graphkit.graph.ladybug_writer import LadybugWriter
+
+SECRET = "confidentiel"
+# name: (the addition, a statement that needs it, that statement's result)
+DECLARED = {
+    "macro": ("CREATE MACRO twice(x, by := 2) AS x * by", "RETURN twice(4)", 8),
+    "sequence": (
+        "CREATE SEQUENCE ticket START 5 INCREMENT 2; RETURN nextval('ticket'); RETURN nextval('ticket')",
+        "RETURN nextval('ticket')",
+        9,
+    ),
+    "cycle": (
+        "CREATE SEQUENCE turn START 3 MINVALUE 1 MAXVALUE 4 CYCLE; "
+        "RETURN nextval('turn'); RETURN nextval('turn'); RETURN nextval('turn')",
+        "RETURN nextval('turn')",
+        2,
+    ),
+    "type": ("CREATE TYPE `my point` AS STRUCT(x INT8)", "RETURN CAST({x: 1} AS `my point`)", {"x": 1}),
+    "comment": (
+        "COMMENT ON TABLE Synset IS 'l\\'idée'",
+        "CALL show_tables() WHERE name = 'Synset' RETURN comment",
+        "l'idée",
+    ),
+    "index": (
+        "CREATE ART INDEX by_lemma FOR (w:SourceWord) ON (w.lemma)",
+        "CALL show_indexes() WHERE index_name = 'by_lemma' RETURN table_name",
+        "SourceWord",
+    ),
+    "pair": (
+        "ALTER TABLE MATCHES ADD FROM Synset TO Synset",
+        "CALL show_connection('MATCHES') RETURN count(*)",
+        2,
+    ),
+}
+OWN_TABLES = """
+CREATE SEQUENCE ticket;
+CREATE NODE TABLE Topic(n SERIAL PRIMARY KEY, name STRING DEFAULT 'l\\'eau', ticket INT64 DEFAULT nextval('ticket'));
+CREATE NODE TABLE `a day`(day DATE PRIMARY KEY, price DECIMAL(5, 2), big INT128, data JSON);
+CREATE REL TABLE ABOUT(FROM Topic TO Synset MANY_ONE, FROM Topic TO SourceWord, FROM Topic TO `a day`);
+CREATE REL TABLE SEEN(FROM Topic TO Topic, n SERIAL, why STRING);
+ALTER TABLE Synset ADD seen BOOLEAN DEFAULT false;
+CREATE (:Topic {name: 'gone'}), (:Topic), (:Topic {name: NULL});
+MATCH (t:Topic {name: 'gone'}) DELETE t;
+CREATE (:`a day` {day: date('2020-02-29'), price: 1.25, big: 7, data: '{"a": 1}'});
+MATCH (t:Topic {n: 1}), (s:Synset {id: 'SHORE'}) CREATE (t)-[:ABOUT]->(s) SET s.seen = true;
+MATCH (t:Topic {n: 1}), (w:SourceWord {id: 'fr:rive:n'}) CREATE (t)-[:ABOUT]->(w);
+MATCH (t:Topic {n: 2}), (d:`a day`) CREATE (t)-[:ABOUT]->(d);
+MATCH (t:Topic {n: 1}) CREATE (t)-[:SEEN {why: 'twice'}]->(t), (t)-[:SEEN {why: 'twice'}]->(t)
+"""
+ALTERED = [
+    "ALTER TABLE LINKED_TO RENAME examples TO quotes",
+    "ALTER TABLE LINKED_TO DROP confidence",
+    "ALTER TABLE Synset RENAME gloss TO meaning",
+    "ALTER TABLE SourceWord DROP lemma",
+    "ALTER TABLE LINKED_TO DROP FROM SourceWord TO Synset",
+]
+
+
+def with_secret():
+    rows = workspace_rows()
+    rows["SourceWord"].append(word(f"fr:{SECRET}:n"))
+    rows["LINKED_TO"].append(link(f"fr:{SECRET}:n", "SHORE", 0.9, examples=[f"a secret ||| un {SECRET}"]))
+    rows["LINKED_TO"][0]["examples"] = [f"the bank ||| la rive, un lieu {SECRET}"]
+    return rows
+
+
+def write_elsewhere(toy, cypher):
+    """As another program would."""
+    toy.store.close()
+    with closing(ladybug_file.LadybugFile(toy.store.file, write=True)) as file:
+        file.query(cypher)
+
+
+def write_as_released(toy, cypher, additions=()):
+    """As 0905159 did, which let any statement in, and saw only tables, columns and rows as additions."""
+    write_elsewhere(toy, cypher)
+    file = toy.store.folder / "state.json"
+    state = json.loads(file.read_bytes())
+    del state["check"]
+    state.update(signature=ladybug_file.signature_of(toy.store.file), additions=list(additions))
+    file.write_text(json.dumps(state))
+
+
+@pytest.mark.parametrize(
+    ("kind", "write"),
+    [*((kind, None) for kind in DECLARED), ("macro", write_as_released), ("type", write_elsewhere)],
+)
+def test_a_declaration_outlasts_an_unload(embedded_toy, kind, write):
+    addition, use, result = DECLARED[kind]
+    embedded_toy.sync(with_secret())
+    (write or type(embedded_toy).write)(embedded_toy, addition)
+    embedded_toy.clear()
+    assert embedded_toy.files_with(SECRET) == []
+    embedded_toy.sync()
+    assert [*embedded_toy.store.query(use, write=True)[0].values()] == [result]
+
+
+def test_unloaded_text_goes_and_every_addition_stays(embedded_toy):
+    def everything():
+        return embedded_toy.dump(), sorted(map(str, embedded_toy.read("MATCH (x:Topic|`a day`) RETURN x")))
+
+    embedded_toy.sync()
+    embedded_toy.write(OWN_TABLES)
+    before = everything()
+    embedded_toy.sync(with_secret())
+    assert embedded_toy.files_with(SECRET) == ["backup.lbug", "graph.lbug"]
+    embedded_toy.sync()
+    assert embedded_toy.files_with(SECRET) == []
+    assert everything() == before
+    made = embedded_toy.store.query("CREATE (t:Topic) RETURN t.n, t.name, t.ticket", write=True)
+    assert [*made[0].values()] == [3, "l'eau", 4]
+    with pytest.raises(StoreError, match="multiplicity"):
+        embedded_toy.write("MATCH (t:Topic {n: 1}), (s:Synset {id: 'SLOPE'}) CREATE (t)-[:ABOUT]->(s)")
+
+
+def test_a_file_that_was_set_aside_keeps_only_the_users_part(embedded_toy):
+    note = "MATCH (w:SourceWord {id: 'fr:rive:n'}) SET w.note = '%s'"
+    embedded_toy.sync(with_secret())
+    embedded_toy.write(note % "first", "ALTER TABLE SourceWord ADD note STRING")
+    write_elsewhere(embedded_toy, note % "second")
+    embedded_toy.sync(with_secret())
+    embedded_toy.sync()
+    assert embedded_toy.files_with(SECRET) == []
+    with closing(LadybugWriter(embedded_toy.store.changed, write=False)) as aside:
+        assert aside.query("MATCH (w:SourceWord) RETURN w.note AS note") == [{"note": "second"}]
+    embedded_toy.clear(discard_additions=True)
+    assert [path.name for path in embedded_toy.store.folder.glob("*.lbug*")] == []
+
+
+def test_an_addition_that_cannot_be_copied_is_not_lost(embedded_toy):
+    embedded_toy.sync(with_secret())
+    write_as_released(
+        embedded_toy,
+        "CREATE NODE TABLE Price(id INT64 PRIMARY KEY, per MAP(STRING, DECIMAL(5, 2))); "
+        "CREATE (:Price {id: 1, per: map(['kg'], [1.5])})",
+    )
+    embedded_toy.sync()
+    embedded_toy.write("CREATE (:Price {id: 2})")
+    assert embedded_toy.read("MATCH (p:Price {id: 1}) RETURN p.per") == [({"kg": 1.5},)]
+
+
+@pytest.mark.parametrize(
+    "statement",
+    [
+        *ALTERED,
+        "ALTER TABLE SourceWord RENAME TO Mot",
+        "ALTER TABLE Synset DROP ic; ALTER TABLE Synset ADD ic STRING",
+        "ALTER TABLE LINKED_TO ADD prices MAP(STRING, DECIMAL(5, 2))",
+        "ALTER TABLE LINKED_TO ADD cost STRUCT(price DECIMAL(5, 2))",
+        "CREATE GRAPH other",
+    ],
+)
+def test_a_write_that_would_break_the_graph_is_refused(embedded_toy, statement):
+    embedded_toy.sync()
+    before = embedded_toy.dump()
+    with pytest.raises(StoreError, match="nothing was changed"):
+        embedded_toy.write(statement)
+    assert (embedded_toy.dump(), embedded_toy.store.additions()) == (before, [])
+
+
+@pytest.mark.parametrize("write", [write_elsewhere, write_as_released])
+@pytest.mark.parametrize("statement", ALTERED)
+def test_altered_tables_are_repaired(embedded_toy, statement, write):
+    embedded_toy.sync()
+    embedded_toy.write("MATCH (s:Synset) SET s.note = 'mine'", "ALTER TABLE Synset ADD note STRING")
+    before, additions = embedded_toy.dump(), embedded_toy.store.additions()
+    write(embedded_toy, statement)
+    embedded_toy.sync()
+    assert (embedded_toy.dump(), embedded_toy.store.additions()) == (before, additions)
+
+
+def test_a_column_that_took_one_of_graphkits_names_is_kept(embedded_toy):
+    embedded_toy.sync()
+    write_as_released(
+        embedded_toy, "ALTER TABLE Synset DROP ic; ALTER TABLE Synset ADD ic STRING DEFAULT 'x'"
+    )
+    embedded_toy.sync()
+    assert embedded_toy.read("MATCH (s:Synset {id: 'SHORE'}) RETURN s.ic, s.your_ic") == [(8.0, "x")]
