@@ -186,3 +186,28 @@ def test_a_column_that_took_one_of_graphkits_names_is_kept(embedded_toy):
     )
     embedded_toy.sync()
     assert embedded_toy.read("MATCH (s:Synset {id: 'SHORE'}) RETURN s.ic, s.your_ic") == [(8.0, "x")]
+
+
+def test_values_stay_on_their_own_edges_among_thousands(embedded_toy):
+    def values():
+        return sorted(
+            map(str, embedded_toy.read("MATCH (w)-[l:LINKED_TO]->() RETURN w.id, l.a, l.b, l.c, l.d"))
+        )
+
+    def rows(confidence):
+        ids = [f"fr:w{number}:n" for number in range(5000)]
+        links = [link(source, "SHORE", confidence, count=number) for number, source in enumerate(ids)]
+        return {"SourceWord": [word(source) for source in ids], "LINKED_TO": links}
+
+    embedded_toy.sync(rows(0.5) | {"TargetWord": [word(f"en:{SECRET}:n")]})
+    kinds = {"a": "DECIMAL(9, 2)", "b": "DECIMAL(9, 2)[]", "c": "JSON", "d": "UNION(n INT64, s STRING)"}
+    embedded_toy.write(
+        "MATCH ()-[l:LINKED_TO]->() WHERE l.count % 3 = 0 "
+        "SET l.a = l.count, l.b = [CAST(l.count AS DECIMAL(9, 2))], l.c = '[' + CAST(l.count AS STRING) + ']', "
+        "l.d = union_value(n := l.count)",
+        "; ".join(f"ALTER TABLE LINKED_TO ADD {name} {kind}" for name, kind in kinds.items()),
+    )
+    before = values()
+    embedded_toy.sync(rows(0.6))
+    assert values() == before
+    assert embedded_toy.files_with(SECRET) == []
