@@ -42,7 +42,7 @@ def run(folder, pairs, size=5_000, model=None):
         corpus = write_corpus(folder / f"tokens-{size:016}", pairs)
         aligner = model or train_aligner.run(folder, corpora=[corpus])
         aligned = align.run(folder, corpus=corpus, aligner=aligner, new_text=bool(model))
-    return pl.read_parquet(aligned.folder / "*"), aligner
+    return pl.read_parquet(aligned.folder / "*.parquet"), aligner
 
 
 def links(table):

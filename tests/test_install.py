@@ -31,6 +31,6 @@ def test_installed_copy(source, example, finished, tmp_path):
     assert run("graphkit", "subsumer", "bank", "shore", **away).startswith("geological formation")
     run("graphkit", "run", *example, **away)
     links = (tmp_path / "workspace/out/fr.links.tsv").read_text("utf-8")
-    assert "\trive\t" in links
+    assert "\nrive\tn\t" in links
     if source == "wheel":  # the other is the last commit, which may differ from the checkout
         assert links == (finished / "out/fr.links.tsv").read_text("utf-8")
