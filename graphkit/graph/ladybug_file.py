@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING, Any
 
 import ladybug
 
-from graphkit.errors import StoreError
+from graphkit.errors import InputError, StoreError
 from graphkit.graph import values
 from graphkit.graph.store import Columns, Parameters, read_only
 
@@ -33,9 +33,10 @@ READING = re.compile(
 class LadybugFile:
     def __init__(self, path: Path, write: bool = False) -> None:
         self.path, self.write = path, write
+        sizes = _sizes(path) | _chosen_memory()
         with _reported():
             # One thread: COPY can hang with two, and sums of floats would vary.
-            self.database = ladybug.Database(path, read_only=not write, max_num_threads=1, **_sizes(path))
+            self.database = ladybug.Database(path, read_only=not write, max_num_threads=1, **sizes)
             self.connection = ladybug.Connection(self.database)
 
     def query(self, cypher: str, parameters: Parameters = None) -> list[dict]:
@@ -100,6 +101,15 @@ def _sizes(file: Path) -> dict[str, Any]:
                 "buffer_pool_size": min(limit // 8, memory * 4 // 5),
             }
     return {"max_db_size": 2**38}
+
+
+def _chosen_memory() -> dict[str, int]:
+    """Ladybug lists every page that its buffers could hold, so a lower limit opens and checkpoints sooner."""
+    if not (megabytes := os.environ.get("GRAPHKIT_GRAPH_MB")):
+        return {}
+    if not megabytes.isdecimal() or not 256 <= int(megabytes) < 2**24:
+        raise InputError(f"GRAPHKIT_GRAPH_MB is {megabytes!r}. Set it to a number of megabytes, 256 or more.")
+    return {"buffer_pool_size": int(megabytes) << 20}
 
 
 @contextmanager

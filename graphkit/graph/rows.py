@@ -36,7 +36,8 @@ def wanted_rows(part: Part, inventory: Path, tables: dict[str, list[Path]], whol
         given = _read(part.table, base).unique(key, keep="first", maintain_order=True)
         rows = pl.concat([given.with_columns(stamp), rows])
     if part.table == "Synset":
-        rows = _with_ancestors(rows, _read("IS_A", [inventory / "IS_A.parquet", *tables.get("IS_A", [])]))
+        hierarchy = [inventory / "IS_A.parquet", *tables.get("IS_A", [])] if rows.height else []
+        rows = _with_ancestors(rows, _read("IS_A", hierarchy))
     return rows.select(*columns(part.table))
 
 
