@@ -75,14 +75,14 @@ class Server:
             self.bolt, self.http = one.getsockname()[1], two.getsockname()[1]
         self.uri = f"bolt://127.0.0.1:{self.bolt}"
         self.browser = f"http://127.0.0.1:{self.http}/browser/"
-        self.java_options = list(JAVA_OPTIONS)
+        self.java_options, self.settings = list(JAVA_OPTIONS), dict(SETTINGS)
         self.process: subprocess.Popen | None = None
 
     def start(self) -> None:
         if reason := missing_tools():
             raise ServerError(reason)
         later = is_later(self.version)
-        settings = SETTINGS | (LATER_SETTINGS if later else {})
+        settings = self.settings | (LATER_SETTINGS if later else {})
         for name, port in (("bolt", self.bolt), ("http", self.http)):
             settings |= {
                 f"server.{name}.{kind}_address": f"127.0.0.1:{port}" for kind in ("listen", "advertised")
@@ -90,7 +90,7 @@ class Server:
         conf = self.home / "conf"
         conf.mkdir(parents=True, exist_ok=True)
         (conf / "neo4j.conf").write_text("".join(f"{key}={value}\n" for key, value in settings.items()))
-        heap = SETTINGS["server.memory.heap.max_size"]
+        heap = settings["server.memory.heap.max_size"]
         command = [
             java(),
             "-cp",
@@ -171,7 +171,9 @@ def jars(version: str) -> Path:
             "dependency:copy-dependencies",
             "-DoutputDirectory=lib",
         ]
-        done = subprocess.run(maven, cwd=folder, capture_output=True, text=True)
+        # It ends before Java's second compiler would pay off.
+        brief = {"MAVEN_OPTS": f"-XX:TieredStopAtLevel=1 {os.environ.get('MAVEN_OPTS', '')}"}
+        done = subprocess.run(maven, cwd=folder, env=os.environ | brief, capture_output=True, text=True)
         if done.returncode:
             raise ServerError(f"Maven could not fetch Neo4j {version}:\n{done.stdout[-2000:]}")
 

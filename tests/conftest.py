@@ -1,12 +1,24 @@
 """Fixtures that many tests share: the example corpus, and the command line."""
 
 import json
+import os
 import shutil
 import sys
 from dataclasses import dataclass
 from pathlib import Path
 
 import pytest
+
+# The libraries' defaults suit large corpora, and waste much of the time on tiny ones. These are read on import.
+os.environ.update(
+    LEAN := {
+        "POLARS_MAX_THREADS": "1",
+        "OPENBLAS_NUM_THREADS": "1",
+        "POLARS_THP": "1",  # huge pages, so fewer page faults
+        "GLIBC_TUNABLES": "glibc.malloc.hugetlb=1",  # likewise, in the processes that this one starts
+        "GRAPHKIT_GRAPH_MB": "1024",
+    }
+)
 
 from graphkit import Workspace, show_progress
 from graphkit.commands import main
@@ -17,6 +29,33 @@ from graphkit.workspace.state import read_state
 pytest_plugins = ["neo4j_fixtures"]
 
 ROOT = Path(__file__).parent.parent
+
+
+def users_environment():
+    """For a process that must have the libraries' defaults."""
+    return {name: value for name, value in os.environ.items() if name not in LEAN}
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    """The tests that share the server come first, and in one process. So does each other file stay in one."""
+    items.sort(key=turn_on_server)
+    for item in items:
+        item.add_marker(pytest.mark.xdist_group("neo4j" if uses_server(item) else item.path.stem))
+
+
+def uses_server(item):
+    cases = item.callspec.params.values() if hasattr(item, "callspec") else []
+    return "neo4j_server" in item.fixturenames or any(isinstance(c, str) and c == "neo4j" for c in cases)
+
+
+def turn_on_server(item):
+    """Any order works. In this one, a restart loses little compiled Java, and WordNet is loaded once."""
+    if not uses_server(item):
+        return 3
+    if item.get_closest_marker("restarts_server"):
+        return 0
+    return 2 if "neo4j_uri" in item.fixturenames else 1
 
 
 @pytest.fixture(scope="session", autouse=True)

@@ -1,22 +1,38 @@
 """Real Neo4j servers for the tests. GRAPHKIT_NEO4J_VERSION chooses another release."""
 
 import os
+import random
 import runpy
 import secrets
 import shutil
+from functools import cache
 from pathlib import Path
 from types import SimpleNamespace
 
+import polars as pl
 import pytest
 from graph_toy import Toy
 
+from graphkit import Workspace
 from graphkit.base.schemas import GRAPH
+from graphkit.base.storage import Tables
 from graphkit.graph import open_store, rows
-from graphkit.graph.schema import OWN_ID, any_row
+from graphkit.graph.schema import INVENTORY_TABLES, OWN_ID, any_row
+from graphkit.graph.store import contents_of
 from graphkit.inventory import load_inventory
 
 script = SimpleNamespace(**runpy.run_path(str(Path(__file__).parents[1] / "scripts" / "neo4j_server.py")))
 STATE_KEYS = {"workspace", "folder", "host", "format", "contents", "counts", "totals", "batch"}
+# For a server that runs little code twice, and has no core to spare.
+SHORT_LIFE = [
+    "-XX:TieredStopAtLevel=1",
+    "-XX:+UseSerialGC",
+    "-XX:MetaspaceSize=256m",  # or loading the classes sets off full collections
+    "-XX:ReservedCodeCacheSize=240m",  # with one compiler the default is only 48
+    "-XX:+UseTransparentHugePages",
+    "-XX:+UnlockDiagnosticVMOptions",
+    "-XX:-BytecodeVerificationRemote",
+]
 
 
 def unavailable(reason):
@@ -42,7 +58,9 @@ def running_server(home, password, version=None):
     except script.ServerError as error:
         unavailable(str(error))
     server = script.Server(home, password, version)
-    server.java_options += ["-XX:TieredStopAtLevel=1", "-XX:+UseParallelGC"]  # best for a short life
+    server.java_options += SHORT_LIFE
+    # Planning takes most of its time, and it would plan each query again whenever a test empties the graph.
+    server.settings["dbms.cypher.min_replan_interval"] = "1d"
     try:
         server.start()
         yield server
@@ -52,38 +70,89 @@ def running_server(home, password, version=None):
 
 @pytest.fixture(scope="session")
 def neo4j_server(tmp_path_factory, neo4j_password):
-    """The server for tests that use WordNet. It has `uri`, `browser`, `password`, `start()` and `stop()`."""
+    """It has `uri`, `browser`, `password`, `start()` and `stop()`. A test may wipe it."""
     yield from running_server(tmp_path_factory.mktemp("neo4j"), neo4j_password)
 
 
+@cache
+def seeded_groups():
+    """Half the groups hold words of one lexicographer file, which are near each other."""
+    inventory, chance = load_inventory(), random.Random(0)
+    used = inventory.senses.filter(pl.col("count") > 1).join(
+        inventory.synsets, left_on="synset", right_on="id"
+    )
+    pools = [sorted(set(words)) for _, words in sorted(used.group_by("lexname").agg("word").rows())]
+    pools += [sorted(set(used["word"]))] * len(pools)
+    groups = [set(chance.choices(chance.choice(pools), k=chance.randint(2, 6))) for _ in range(999)]
+    return [*groups, {"en:restrain:v", "en:inhibit:v", "en:suppress:v"}]
+
+
+@pytest.fixture(scope="session")
+def served_wordnet(finished, tmp_path_factory):
+    """The graph tables of the example's words and the seeded ones, with their senses and all above those.
+
+    The folder has the whole inventory's name, so a workspace takes a server that holds it to hold WordNet.
+    An edge to a word or synset that is not there stops the sync.
+    """
+    inventory = load_inventory()
+    if os.environ.get("GRAPHKIT_WHOLE_WORDNET") == "1":
+        return inventory.folder
+    tables = {name: inventory.read(name) for name in INVENTORY_TABLES}
+    tokens = (line.split("\t") for line in (finished / "out/shore.en.conllu").read_text("utf-8").splitlines())
+    lemmas = {"good", "bad", *(cells[2].lower() for cells in tokens if len(cells) > 2)}
+    with Workspace(finished) as workspace:
+        aligned = workspace.query("MATCH ()-[:ALIGNED_TO]->(w:TargetWord) RETURN w.id AS id")["id"]
+    words = set(aligned).union(
+        tables["TargetWord"].filter(pl.col("lemma").is_in(lemmas))["id"], *seeded_groups()
+    )
+
+    def ends(table, starts):
+        return set(tables[table].filter(pl.col("from").is_in(starts))["to"])
+
+    synsets = ends("HAS_SENSE", words)
+    while above := ends("IS_A", synsets) - synsets:
+        synsets |= above
+    part = Tables(tmp_path_factory.mktemp("wordnet") / inventory.folder.name)
+    for name, table in tables.items():
+        part.write(name, table.filter(pl.all_horizontal(pl.col("^(id|from|to)$").is_in(words | synsets))))
+    shutil.copy(inventory.folder / "inventory.json", part.folder)
+    return part.folder
+
+
+def wipe(store):
+    store.query("MATCH (x) CALL (x) { DETACH DELETE x } IN TRANSACTIONS OF 1000 ROWS", write=True)
+
+
 @pytest.fixture
-def neo4j_uri(neo4j_server, tmp_path):
-    """A database that holds WordNet alone."""
+def neo4j_uri(neo4j_server, served_wordnet, tmp_path):
+    """A database that holds WordNet alone: `served_wordnet`, or with GRAPHKIT_WHOLE_WORDNET=1 all of it."""
     with open_store(tmp_path, "fixture", neo4j_server.uri) as store:
         store.query("MATCH (state:Graphkit) REMOVE state.workspace", write=True)
-        store.query("MATCH (x) WHERE x.graphkit IS NULL AND NOT x:Graphkit DETACH DELETE x", write=True)
-        store.query("MATCH ()-[x]->() WHERE x.graphkit IS NULL DELETE x", write=True)
-        own = {name for table in GRAPH for name in rows.properties(table)} | {OWN_ID}
-        known = store.query("CALL db.propertyKeys() YIELD propertyKey AS name")
-        added = {row["name"]: None for row in known if row["name"] not in own | STATE_KEYS}
-        for table in GRAPH if added else []:
-            annotated = f"MATCH {any_row(table)} WHERE any(key IN keys(x) WHERE key IN keys($added))"
-            store.query(f"{annotated} SET x += $added", {"added": added}, write=True)
-        store.sync(load_inventory().folder, {}, discard_additions=True)
+        if store.state()["contents"].get("Synset", [""])[0] != contents_of(served_wordnet, {})["Synset"][0]:
+            wipe(store)
+            store.query("CALL db.clearQueryCaches()", write=True)  # a toy's plans would be slow here
+        else:
+            remove_additions(store)
+        store.sync(served_wordnet, {}, discard_additions=True)
         store.release()
     return neo4j_server.uri
 
 
-@pytest.fixture(scope="session")
-def toy_server(tmp_path_factory, neo4j_password):
-    """A second server, which tests may wipe and kill without costing the others their WordNet."""
-    yield from running_server(tmp_path_factory.mktemp("toy-neo4j"), neo4j_password)
+def remove_additions(store):
+    store.query("MATCH (x) WHERE x.graphkit IS NULL AND NOT x:Graphkit DETACH DELETE x", write=True)
+    store.query("MATCH ()-[x]->() WHERE x.graphkit IS NULL DELETE x", write=True)
+    own = {name for table in GRAPH for name in rows.properties(table)} | {OWN_ID}
+    known = store.query("CALL db.propertyKeys() YIELD propertyKey AS name")
+    added = {row["name"]: None for row in known if row["name"] not in own | STATE_KEYS}
+    for table in GRAPH if added else []:
+        annotated = f"MATCH {any_row(table)} WHERE any(key IN keys(x) WHERE key IN keys($added))"
+        store.query(f"{annotated} SET x += $added", {"added": added}, write=True)
 
 
 @pytest.fixture
-def neo4j_toy(toy_server, tmp_path):
-    with Toy(tmp_path, toy_server.uri) as toy:
-        toy.write("MATCH (x) DETACH DELETE x")
+def neo4j_toy(neo4j_server, tmp_path):
+    with Toy(tmp_path, neo4j_server.uri) as toy:
+        wipe(toy.store)
         yield toy
 
 

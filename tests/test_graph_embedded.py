@@ -9,9 +9,10 @@ from pathlib import Path
 
 import ladybug
 import pytest
+from conftest import users_environment
 from graph_toy import SENSES, Toy, aligned, interrupt, without, word, workspace_rows
 
-from graphkit.errors import StoreError, WorkspaceError
+from graphkit.errors import InputError, StoreError, WorkspaceError
 from graphkit.graph.embedded import EmbeddedStore
 from graphkit.graph.ladybug_writer import LadybugWriter
 
@@ -188,4 +189,13 @@ with Toy(pathlib.Path({str(tmp_path)!r})) as toy:
     toy.sync({{}})
     assert not toy.files_with("fr:banque:n")
 """
-    subprocess.run([sys.executable, "-c", script], cwd=Path(__file__).parent, check=True)
+    subprocess.run(
+        [sys.executable, "-c", script], cwd=Path(__file__).parent, env=users_environment(), check=True
+    )
+
+
+@pytest.mark.parametrize("wrong", ["2G", "255", "9" * 30])
+def test_a_wrong_limit_on_memory_is_named(synced, monkeypatch, wrong):
+    monkeypatch.setenv("GRAPHKIT_GRAPH_MB", wrong)
+    with pytest.raises(InputError, match="GRAPHKIT_GRAPH_MB"):
+        synced.dump()

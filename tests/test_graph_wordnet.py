@@ -5,7 +5,7 @@ from functools import cache
 from itertools import permutations
 
 import polars as pl
-import pytest
+from neo4j_fixtures import seeded_groups
 
 from graphkit.base.ids import split_word_id
 from graphkit.graph import open_store
@@ -43,19 +43,6 @@ def information_content():
     return dict(load_inventory().synsets.select("id", "ic").rows())
 
 
-@cache
-def seeded_groups():
-    """Half the groups hold words of one lexicographer file, which are near each other."""
-    inventory, chance = load_inventory(), random.Random(0)
-    used = inventory.senses.filter(pl.col("count") > 1).join(
-        inventory.synsets, left_on="synset", right_on="id"
-    )
-    pools = [sorted(set(words)) for _, words in sorted(used.group_by("lexname").agg("word").rows())]
-    pools += [sorted(set(used["word"]))] * len(pools)
-    groups = [set(chance.choices(chance.choice(pools), k=chance.randint(2, 6))) for _ in range(999)]
-    return [*groups, {"en:restrain:v", "en:inhibit:v", "en:suppress:v"}]
-
-
 def pairs():
     return {pair for group in seeded_groups() for pair in permutations(group, 2)}
 
@@ -87,9 +74,15 @@ def oracle_neighbours():
     return sorted(rows)
 
 
-@pytest.mark.parametrize("kind", ["embedded", "neo4j"])
-def test_traversals_agree_with_the_oracle(kind, tmp_path, request):
-    uri = request.getfixturevalue("neo4j_uri") if kind == "neo4j" else None
+def test_embedded_traversals_agree_with_the_oracle(tmp_path):
+    check_traversals(tmp_path, None)
+
+
+def test_neo4j_traversals_agree_with_the_oracle(tmp_path, neo4j_uri):
+    check_traversals(tmp_path, neo4j_uri)
+
+
+def check_traversals(tmp_path, uri):
     groups = pl.DataFrame(
         [(number, word) for number, group in enumerate(seeded_groups()) for word in group],
         schema=["group", "word"],

@@ -1,11 +1,11 @@
 """The package runs away from the checkout."""
 
-import os
+import shutil
 import subprocess
 import sys
 
 import pytest
-from conftest import ROOT
+from conftest import ROOT, users_environment
 
 
 def run(*command, **options):
@@ -27,7 +27,11 @@ def test_installed_copy(source, example, finished, tmp_path):
         pytest.skip("this is not a git checkout")
     run("pip", "install", "--no-deps", "--target", tmp_path / "site", package)
     assert (tmp_path / "site/graphkit/cypher/browser/word.cypher").exists()
-    away = {"cwd": tmp_path, "env": os.environ | {"PYTHONPATH": str(tmp_path / "site")}}
+    # Compiling takes a minute. Numba uses a compiled kernel only where its source file is the same.
+    for compiled in ROOT.glob("graphkit/**/__pycache__/*.nb[ci]"):
+        if (folder := tmp_path / "site" / compiled.parent.relative_to(ROOT)).is_dir():
+            shutil.copy(compiled, folder)
+    away = {"cwd": tmp_path, "env": users_environment() | {"PYTHONPATH": str(tmp_path / "site")}}
     assert run("graphkit", "subsumer", "bank", "shore", **away).startswith("geological formation")
     run("graphkit", "run", *example, **away)
     links = (tmp_path / "workspace/out/fr.links.tsv").read_text("utf-8")

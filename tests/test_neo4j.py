@@ -3,10 +3,11 @@
 import shutil
 import socket
 import threading
+from itertools import pairwise
 
 import neo4j
 import pytest
-from graph_toy import Toy, without, workspace_rows
+from graph_toy import Toy, without, word, workspace_rows
 
 from graphkit.errors import GraphkitError, StoreError
 from graphkit.graph import neo4j_writer, open_store
@@ -126,12 +127,20 @@ def test_a_batch_whose_answer_was_lost_is_not_written_twice(neo4j_toy, embedded_
     assert neo4j_toy.dump() == embedded_toy.dump()
 
 
-def test_a_sync_outlasts_a_crash_and_restart(toy_server, neo4j_toy, embedded_toy, monkeypatch):
-    restart = threading.Thread(target=toy_server.start)
+def test_a_large_table_is_written_in_batches_that_a_small_heap_holds(neo4j_toy, monkeypatch):
+    written = []
+    before_each_write(monkeypatch, lambda _: written.append(neo4j_toy.store.totals()["SourceWord"]))
+    neo4j_toy.sync({"SourceWord": [word(f"fr:w{number}:n") for number in range(5001)]})
+    assert written[-1] == 5001 and max(after - before for before, after in pairwise(written)) <= 5000
+
+
+@pytest.mark.restarts_server
+def test_a_sync_outlasts_a_crash_and_restart(neo4j_server, neo4j_toy, embedded_toy, monkeypatch):
+    restart = threading.Thread(target=neo4j_server.start)
 
     def crash(number):
-        if number == 20:
-            toy_server.stop(kill=True)
+        if not restart.ident and neo4j_toy.store.totals()["HAS_SENSE"]:  # between two batches of one table
+            neo4j_server.stop(kill=True)
             restart.start()
 
     monkeypatch.setattr(neo4j_writer, "BATCH", 3)
@@ -153,25 +162,25 @@ def test_a_server_that_is_down_is_named(tmp_path, neo4j_password):
         open_store(tmp_path, "toy", f"bolt://127.0.0.1:{reserved.getsockname()[1]}")
 
 
-def test_the_wrong_port_database_or_password_is_named(toy_server, tmp_path, monkeypatch):
+def test_the_wrong_port_database_or_password_is_named(neo4j_server, tmp_path, monkeypatch):
     with pytest.raises(StoreError, match="Bolt port"):
-        open_store(tmp_path, "toy", f"bolt://127.0.0.1:{toy_server.http}")
+        open_store(tmp_path, "toy", f"bolt://127.0.0.1:{neo4j_server.http}")
     with pytest.raises(StoreError, match="no database 'absent'"):
-        open_store(tmp_path, "toy", toy_server.uri, "absent")
+        open_store(tmp_path, "toy", neo4j_server.uri, "absent")
     monkeypatch.setenv("NEO4J_PASSWORD", "wrong-secret")
     with pytest.raises(StoreError, match="refused the password") as refusal:
-        open_store(tmp_path, "toy", toy_server.uri)
+        open_store(tmp_path, "toy", neo4j_server.uri)
     assert "secret" not in str(refusal.value)
 
 
-def test_a_password_in_the_address_is_refused_and_not_shown(toy_server, tmp_path):
+def test_a_password_in_the_address_is_refused_and_not_shown(neo4j_server, tmp_path):
     with pytest.raises(GraphkitError, match="NEO4J_PASSWORD") as refusal:
-        open_store(tmp_path, "toy", toy_server.uri.replace("//", "//neo4j:secret@"))
+        open_store(tmp_path, "toy", neo4j_server.uri.replace("//", "//neo4j:secret@"))
     assert "secret" not in str(refusal.value)
 
 
-def test_the_password_is_in_no_file(toy_server, neo4j_toy):
+def test_the_password_is_in_no_file(neo4j_server, neo4j_toy):
     neo4j_toy.sync()
-    files = [*neo4j_toy.folder.rglob("*"), *toy_server.home.glob("*"), *toy_server.home.glob("[cl]o*/*")]
+    files = [*neo4j_toy.folder.rglob("*"), *neo4j_server.home.glob("*"), *neo4j_server.home.glob("[cl]o*/*")]
     texts = [file.read_bytes() for file in files if file.is_file()]
-    assert len(texts) > 10 and not any(toy_server.password.encode() in text for text in texts)
+    assert len(texts) > 10 and not any(neo4j_server.password.encode() in text for text in texts)

@@ -168,10 +168,10 @@ print(graphkit.Workspace().synset("09213565-n"))
     assert "bank.n.01" in python(script, cwd=tmp_path, HOME=None).stdout
 
 
-def test_a_graph_on_neo4j_is_read_and_left_alone(frozen, tmp_path, toy_server):
+def test_a_graph_on_neo4j_is_read_and_left_alone(frozen, tmp_path, neo4j_server):
     with tarfile.open(min(ROOT.glob("tests/released/*.tar.xz"))) as archive:
         archive.extractall(tmp_path)
-    folder = frozen(restore(tmp_path, toy_server.uri))
+    folder = frozen(restore(tmp_path, neo4j_server.uri))
     marker = ["query", "MATCH (g:Graphkit) RETURN g", "--json"]
     before = run(folder, marker).stdout
     done = run(folder, ["show", "rive"], ["review", "berge", "--write", "s.tsv"], marker)

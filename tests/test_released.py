@@ -7,7 +7,7 @@ from contextlib import contextmanager
 
 import pytest
 from conftest import ROOT
-from neo4j_fixtures import running_server, script
+from neo4j_fixtures import running_server, script, wipe
 
 from graphkit import Workspace, WorkspaceError
 from graphkit.graph import open_store
@@ -34,7 +34,7 @@ def restore(sample, uri):
     """Put the sample's graph on a server, as that release left it, and point its workspace there."""
     content = json.loads((sample / "neo4j.json").read_bytes())
     with open_store(sample, "fixture", uri) as store:
-        store.query("MATCH (x) DETACH DELETE x", write=True)
+        wipe(store)
         for row in content["constraints"] + content["indexes"]:
             store.query(row["createStatement"].replace(" FOR ", " IF NOT EXISTS FOR "), write=True)
         store.query(
@@ -91,8 +91,8 @@ def test_a_workspace_opens_whole(sample):
     check_whole(sample / "embedded")
 
 
-def test_a_neo4j_graph_opens_whole(sample, toy_server):
-    check_whole(restore(sample, toy_server.uri))
+def test_a_neo4j_graph_opens_whole(sample, neo4j_server):
+    check_whole(restore(sample, neo4j_server.uri))
 
 
 def test_a_long_term_server_works_and_its_data_opens_on_the_new_one(sample, neo4j_password):
