@@ -99,7 +99,8 @@ def served_wordnet(finished, tmp_path_factory):
         return inventory.folder
     tables = {name: inventory.read(name) for name in INVENTORY_TABLES}
     tokens = (line.split("\t") for line in (finished / "out/shore.en.conllu").read_text("utf-8").splitlines())
-    lemmas = {"good", "bad", *(cells[2].lower() for cells in tokens if len(cells) > 2)}
+    lemmas = {cells[2].lower() for cells in tokens if len(cells) > 2}
+    lemmas |= {"good", "bad", "rive"}  # which tests look up; the last is an English verb too
     with Workspace(finished) as workspace:
         aligned = workspace.query("MATCH ()-[:ALIGNED_TO]->(w:TargetWord) RETURN w.id AS id")["id"]
     words = set(aligned).union(

@@ -38,6 +38,32 @@ def test_run_ends_with_a_summary(cli, example, tmp_path, finished):
     assert outputs(tmp_path / "my [new] workspace") == outputs(finished)
 
 
+def test_induction_and_a_persons_files_give_the_same_output_on_other_threads(workspace, tmp_path):
+    """The other tests give Polars one thread, which would hide a reliance on the order of its rows."""
+    (tmp_path / "fr.tab").write_text("09213565-n\tfra:lemma\trive\n")
+    (tmp_path / "words.tsv").write_text("girafe\tgiraffe\nrive\tshore\ntalus\tbank\n")
+    (tmp_path / "fra").write_text("nef\tbateau\tN;SG\nnef\tbateaux\tN;PL\n")
+    (workspace.path / "decisions.tsv").write_text(
+        "decision\tlemma\tsynset\nreject\tbateaux\t02858304-n\naccept\tberge\t09213565-n\n"
+    )
+    other = shutil.copytree(workspace.path, tmp_path / "other")
+    script = f"""
+from pathlib import Path
+from graphkit import Workspace
+given = Path({str(tmp_path)!r})
+with Workspace(folder) as workspace:
+    workspace.tag(known=[given / "fr.tab"], dictionary=given / "words.tsv", lemmas=given / "fra")
+    workspace.induce()
+    workspace.export("all")
+"""
+    exec(script, {"folder": workspace.path})
+    limits = dict.fromkeys(["GRAPHKIT_THREADS", "POLARS_MAX_THREADS", "OPENBLAS_NUM_THREADS"], "3")
+    subprocess.run(
+        [sys.executable, "-c", f"folder = {str(other)!r}{script}"], env=os.environ | limits, check=True
+    )
+    assert outputs(other) == outputs(workspace.path)
+
+
 @pytest.mark.parametrize("threads", ["1", "3"])
 def test_output_is_the_same_whatever_the_order_and_the_threads(example, tmp_path, finished, threads):
     packed = tmp_path / "shore.fra.txt.gz"

@@ -31,6 +31,7 @@ class Writer(ABC):
     handle = "''"  # Cypher for the quickest way to find the row `x` again, if that is not its key
     edge_type: str  # the name of the function that gives an edge's type
     held: Contents  # what the graph is known to hold
+    pristine = False  # whether it holds the inventory's rows and nothing else, not even retired ones
     frame: Callable[..., pl.DataFrame]
 
     @abstractmethod
@@ -114,11 +115,15 @@ class Writer(ABC):
     def _compare(self, part: Part, wanted: pl.DataFrame, whole: bool) -> Change:
         """Compare `wanted` with the workspace's rows in the graph, and with the inventory's too if `whole`."""
         key, scope = [*part.key], f"x.{STAMP} IS NOT NULL" if whole else f"x.{STAMP} >= 0"
-        stored = self.frame(
-            f"MATCH {part.pattern} WHERE {scope} "
-            f"RETURN {part.returned_key}, x.{STAMP} AS stored, {self.handle} AS handle",
-            schema=strings(*key) | counts("stored") | strings("handle"),
-        )
+        schema = strings(*key) | counts("stored") | strings("handle")
+        if self.pristine and not whole:
+            stored = pl.DataFrame(schema=schema)
+        else:
+            stored = self.frame(
+                f"MATCH {part.pattern} WHERE {scope} "
+                f"RETURN {part.returned_key}, x.{STAMP} AS stored, {self.handle} AS handle",
+                schema=schema,
+            )
         both = wanted.join(stored, on=key, how="left", maintain_order="left")
         new = both.filter(pl.col("stored").is_null()).drop("stored", "handle")
         changed = both.filter(pl.col("stored") != pl.col(STAMP)).drop("stored")

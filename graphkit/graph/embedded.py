@@ -75,8 +75,11 @@ class EmbeddedStore(Store):
                 state.update(contents=goal.contents, texts=sorted(texts))
 
             with self._rewritten(self.file if edited else template(inventory), state, finish) as writer:
-                writer.held = state["contents"] if edited else contents_of(inventory, {})
-                writer.restore_schema()
+                if edited:
+                    writer.held = state["contents"]
+                    writer.restore_schema()
+                else:
+                    writer.held, writer.pristine = contents_of(inventory, {}), True
                 yield writer
                 state["additions"] = edited and writer.additions()
 

@@ -22,26 +22,26 @@ def tables(file: LadybugFile) -> dict[str, dict]:
     """The `type` (NODE or REL) and `comment` of each table, in the order of their making."""
     return {
         row["name"]: row
-        for row in file.query("CALL show_tables() RETURN id, name, type, comment ORDER BY id")
+        for row in file.declared("CALL show_tables() RETURN id, name, type, comment ORDER BY id")
     }
 
 
 def columns(file: LadybugFile, table: str) -> list[Column]:
     return [
         Column(row["name"], row["type"], row["default expression"], row.get("primary key", False))
-        for row in file.query(f"CALL table_info({literal(table)}) RETURN *")
+        for row in file.declared(f"CALL table_info({literal(table)}) RETURN *")
     ]
 
 
 def ends(file: LadybugFile, table: str) -> list[tuple[str, str]]:
     """The pairs of node tables that an edge table joins."""
-    rows = file.query(f"CALL show_connection({literal(table)}) RETURN *")
+    rows = file.declared(f"CALL show_connection({literal(table)}) RETURN *")
     return [(row["source table name"], row["destination table name"]) for row in rows]
 
 
 def indexes(file: LadybugFile) -> dict[str, str]:
     """The statement that makes each index, but for those that come with a primary key."""
-    rows = file.query("CALL show_indexes() RETURN *")
+    rows = file.declared("CALL show_indexes() RETURN *")
     return {
         f"{row['index_name']} of {row['table_name']}": row["index_definition"]
         for row in rows
@@ -51,11 +51,11 @@ def indexes(file: LadybugFile) -> dict[str, str]:
 
 def macros(file: LadybugFile) -> dict[str, str]:
     """The statement that makes each macro."""
-    return {row["name"]: row["definition"] for row in file.query("CALL show_macros() RETURN *")}
+    return {row["name"]: row["definition"] for row in file.declared("CALL show_macros() RETURN *")}
 
 
 def sequences(file: LadybugFile) -> dict[str, dict]:
-    return {row["name"]: row for row in file.query("CALL show_sequences() RETURN *")}
+    return {row["name"]: row for row in file.declared("CALL show_sequences() RETURN *")}
 
 
 def types(file: LadybugFile) -> dict[str, str]:

@@ -4,6 +4,7 @@ Ladybug has no VACUUM, and its EXPORT refuses graphkit's tables. Run as a module
 to work in, this leaves the copy in that folder. It fails unless the copy reads the same as the file.
 """
 
+import gc
 import sys
 from contextlib import closing, suppress
 from pathlib import Path
@@ -149,6 +150,7 @@ def _main(source: Path, folder: Path, inventory: Path | None = None) -> None:
 
 
 if __name__ == "__main__":
+    gc.freeze()  # or Python collects the libraries on its way out
     try:
         _main(*map(Path, sys.argv[1:]))
     except (StoreError, OSError) as error:

@@ -33,6 +33,7 @@ READING = re.compile(
 class LadybugFile:
     def __init__(self, path: Path, write: bool = False) -> None:
         self.path, self.write = path, write
+        self._declared: dict[str, list[dict]] = {}
         sizes = _sizes(path) | _chosen_memory()
         with _reported():
             # One thread: COPY can hang with two, and sums of floats would vary.
@@ -40,9 +41,14 @@ class LadybugFile:
             self.connection = ladybug.Connection(self.database)
 
     def query(self, cypher: str, parameters: Parameters = None) -> list[dict]:
-        with _reported(), self._execute(cypher, parameters) as result:
-            names = result.get_column_names()
-            return [dict(zip(names, map(_plain, row), strict=True)) for row in result]
+        self._declared.clear()
+        return self._rows(cypher, parameters)
+
+    def declared(self, call: str) -> list[dict]:
+        """The answer to a question about the schema. It is kept until a `query`, which may change that."""
+        if call not in self._declared:
+            self._declared[call] = self._rows(call)
+        return self._declared[call]
 
     def frame(self, cypher: str, parameters: Parameters = None, schema: Columns = None) -> pl.DataFrame:
         with _reported(), self._execute(cypher, parameters) as result:
@@ -51,6 +57,11 @@ class LadybugFile:
     def close(self) -> None:
         self.connection.close()
         self.database.close()
+
+    def _rows(self, cypher: str, parameters: Parameters = None) -> list[dict]:
+        with _reported(), self._execute(cypher, parameters) as result:
+            names = result.get_column_names()
+            return [dict(zip(names, map(_plain, row), strict=True)) for row in result]
 
     def _execute(self, cypher: str, parameters: Parameters) -> Any:
         if self.write:

@@ -1,5 +1,6 @@
 """Create and change the tables of a Ladybug file. Run as a module, it prints what it finds in a file."""
 
+import gc
 import json
 import sys
 from collections.abc import Callable, Iterator
@@ -97,7 +98,8 @@ class LadybugWriter(LadybugFile, difference.Writer):
                 self.held.pop(table, None)
 
     def insert(self, part: Part, new: pl.DataFrame) -> None:
-        if not part.is_edge:  # ids are unique here, so a user's node with this id becomes graphkit's
+        # Ids are unique here, so a user's node with this id becomes graphkit's.
+        if not (part.is_edge or self.pristine):
             theirs = self.frame(f"MATCH {part.pattern} WHERE x.{STAMP} IS NULL RETURN {part.returned_key}")
             if (adopted := new.join(theirs, on="id", how="semi")).height:
                 # As an addition, the mark stops the node from going in silence when the corpus does.
@@ -223,5 +225,6 @@ def _type(dtype: object) -> str:
 
 
 if __name__ == "__main__":
+    gc.freeze()  # or Python collects the libraries on its way out
     opened = LadybugWriter(Path(sys.argv[1]), write=False)
     print(json.dumps({"additions": opened.additions(), "faults": opened.faults()}))
