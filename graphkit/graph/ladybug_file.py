@@ -114,7 +114,7 @@ def _sizes(file: Path) -> dict[str, Any]:
     return {"max_db_size": 2**38}
 
 
-def _chosen_memory() -> dict[str, int]:
+def _chosen_memory() -> dict[str, Any]:
     """Ladybug lists every page that its buffers could hold, so a lower limit opens and checkpoints sooner."""
     if not (megabytes := os.environ.get("GRAPHKIT_GRAPH_MB")):
         return {}
