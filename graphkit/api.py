@@ -3,6 +3,7 @@
 The examples have `workspace`, in which the example corpus is loaded and tagged.
 """
 
+import os
 from collections.abc import Iterator, Sequence
 from contextlib import AbstractContextManager, contextmanager, nullcontext
 from dataclasses import fields
@@ -10,7 +11,17 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, BinaryIO, Self
 
 from graphkit import graph, lookup
-from graphkit.base.choices import DECISIONS, MIN_COUNT, RULES, WORDLISTS, Settings, chosen_formats
+from graphkit.base.choices import (
+    DECISIONS,
+    DEFAULT_QUALITY,
+    MIN_COUNT,
+    QUALITIES,
+    RULES,
+    WORDLISTS,
+    Settings,
+    check_choice,
+    chosen_formats,
+)
 from graphkit.base.parallel import meanwhile
 from graphkit.base.progress import note
 from graphkit.errors import InputError
@@ -36,7 +47,8 @@ class Workspace:
     """A folder of corpora, with their graph, tags and links. It is made by the first `load` or `run`.
 
     `neo4j` moves the graph to that server, and is remembered. `scheduler` is the address of a Dask cluster.
-    `discard_additions` lets a change drop nodes that carry what a user added in Cypher.
+    `discard_additions` lets a change drop nodes that carry what a user added in Cypher. `models` is a folder
+    that has what graphkit would otherwise download.
 
     >>> with Workspace("shore") as new:
     ...     [file.name for file in new.run("examples/shore.en", "examples/shore.fr", formats="lmf")]
@@ -51,9 +63,16 @@ class Workspace:
         database: str | None = None,
         scheduler: str | None = None,
         discard_additions: bool = False,
+        models: File | None = None,
     ) -> None:
         self.path = Path(path).expanduser().absolute()
         self.session = Session(self.path, neo4j, database, scheduler, discard_additions)
+        models = models or os.environ.get("GRAPHKIT_MODELS")
+        self._models = _paths(models)[0] if models else None
+        if self._models:
+            from graphkit.workspace.downloads import take_archives
+
+            take_archives(self._models)
 
     def run(self, *files: File, formats: str | Sequence[str] | None = (), **options: Any) -> list[Path]:
         """`load`, `tag` and `export`, as one change. It takes their options, and `title`, `license` and `email`.
@@ -69,6 +88,7 @@ class Workspace:
         # What can go wrong later is better met before the long work.
         formats = chosen_formats(formats)
         self.check_writable()
+        self._ready(options.get("quality"))
         if Settings(**settings).method == "fused":
             vector_files()
         with self.session.changing():
@@ -92,11 +112,13 @@ class Workspace:
         lemmas: Files = None,
         dictionary: Files = None,
         profile: Files = None,
+        quality: str | None = None,
     ) -> str:
         """Read one corpus, align it and add it to the graph. Returns its name.
 
         If it replaces text that was tagged, it tags again, since the old links quote that text.
         `lemmas`, `dictionary` and `profile` are remembered until others for their language, or `[]`, are given.
+        So is `quality`: fast or best.
 
         >>> workspace.load("examples/shore.en", "examples/shore.fr", name="again")
         'again'
@@ -107,7 +129,9 @@ class Workspace:
         wordlists = _wordlists(lemmas, dictionary, profile)
         options = loading.Loading(*reading, tokenized, multiwords, source_unit, replace, wordlists)
         alone = not self.session.is_changing  # `run` tags next, with options of its own
+        quality = self._ready(quality)
         with self.session.changing() as state:
+            pipeline.use_quality(state, quality)
             loading.choose_inventory(state, _paths(wordnet)[0] if wordnet else None)
             texts, tagged = state.texts, state.stages.keys() & {"tags", "candidates", "links"}
             name = loading.load(state, _paths(files), options).name
@@ -149,11 +173,12 @@ class Workspace:
         lemmas: Files = None,
         dictionary: Files = None,
         profile: Files = None,
+        quality: str | None = None,
     ) -> None:
         """Tag everything that is loaded, project the tags and write the links.
 
         `known` wordnets are remembered until others, or `[]`, are given. `semcor=False` leaves out the tables that
-        were fitted on SemCor. `lemmas`, `dictionary` and `profile` are as for `load`.
+        were fitted on SemCor. `lemmas`, `dictionary`, `profile` and `quality` are as for `load`.
 
         >>> workspace.tag("classim")
         >>> workspace.links()["method"][0]
@@ -164,6 +189,8 @@ class Workspace:
         settings = Settings(method, vote, float(min_confidence), float(min_ic), semcor)
         with self._changing() as state:
             state.settings = settings
+            if (quality or self._models) and pipeline.use_quality(state, self._ready(quality)):
+                pipeline.rebuild(state)
             if wordlists := _wordlists(lemmas, dictionary, profile):
                 pipeline.use_wordlists(state, wordlists)
             if known is not None:
@@ -242,6 +269,7 @@ class Workspace:
         lang: str | Sequence[str] | None = (),
         encoding: str | None = None,
         tokenized: bool = False,
+        quality: str | None = None,
     ) -> Iterator[str]:
         """Pharaoh links for two files, many lines at a time. The workspace is left alone.
 
@@ -251,7 +279,49 @@ class Workspace:
         from graphkit.workspace.aligning import align_files
 
         reading = _paths(files), _langs(lang), encoding, tokenized
-        return align_files(*reading, self.path, self.session.scheduler)
+        return align_files(*reading, self._ready(quality), self.path, self.session.scheduler)
+
+    def annotate(
+        self,
+        text: str | Path | BinaryIO,
+        lang: str | None = None,
+        *,
+        encoding: str | None = None,
+        tokenized: bool = False,
+        multiwords: bool = False,
+        min_confidence: float = 0.0,
+    ) -> Iterator[str]:
+        """Tag untranslated text, as CoNLL-U, many sentences at a time. A string is the text; a `Path` names a file.
+
+        English needs no corpus, and another language needs links. The text is not kept.
+
+        >>> "Synset=09213565-n" in "".join(workspace.annotate("We fished from the bank of the river."))
+        True
+        >>> "Synset=08420278-n" in "".join(workspace.annotate("La banque prête.", "fr"))
+        True
+        """
+        from graphkit.workspace.annotating import Annotating, annotate
+
+        settings = Settings(min_confidence=float(min_confidence))
+        options = Annotating(lang, encoding, tokenized, multiwords, settings.min_confidence)
+        return annotate(self.session.state(), self._linked, text, options)
+
+    def models(
+        self, quality: str | None = None, *, fetch: bool = False, copy: File | None = None
+    ) -> list[dict[str, Any]]:
+        """All that a quality downloads, or that any does. `fetch` gets it now, and `copy` puts it in that folder.
+
+        >>> [(one["name"], one["licence"]) for one in workspace.models("best")][-1]
+        ('LaBSE', 'Apache-2.0')
+        """
+        from graphkit.workspace import downloads
+
+        check_choice("quality", level := quality or DEFAULT_QUALITY, QUALITIES)
+        if fetch:
+            downloads.fetch_all(level, self._models)
+        if copy:
+            downloads.copy_all(level, self._models, _paths(copy)[0])
+        return downloads.listed([level] if quality or fetch or copy else QUALITIES)
 
     def induce(self, *, min_count: int = MIN_COUNT, disjoint: bool = False) -> pl.DataFrame:
         """Cluster each word's translations into senses, and write `out/LANG.clusters.tsv`.
@@ -545,6 +615,21 @@ class Workspace:
 
     def __exit__(self, *exception: object) -> None:
         self.close()
+
+    def _ready(self, quality: str | None) -> str:
+        """The quality that was asked for, or else the workspace's. Its encoders are found before any long work."""
+        from graphkit.workspace.downloads import ready_encoders
+
+        check_choice("quality", quality := quality or self.session.state().quality, QUALITIES)
+        ready_encoders(quality, self._models)
+        return quality
+
+    def _linked(self) -> State:
+        """The state, with its links up to date. If they are, it takes no lock, so that readers run side by side."""
+        state = self.session.loaded()
+        if state.outdated or not state.tags_are_current or state.decisions != state.decisions_on_disk():
+            self._update_links()
+        return self.session.state()
 
     def _changing(self) -> AbstractContextManager[State]:
         self.session.loaded()

@@ -9,6 +9,8 @@ from graphkit.errors import InputError
 
 TARGET_SET_METHODS = ("classim", "pairsim-1", "pairsim-all", "lesk")
 METHODS = ("fused", *TARGET_SET_METHODS, "first-sense", "random")
+QUALITIES = ("fast", "best")
+DEFAULT_QUALITY = "fast"
 VOTES = ("unanimous", "majority")
 RULES = ("evidence", "paper")  # by which induced senses are chosen
 MIN_COUNT = 2  # by default, one link does not make a translation of a common word

@@ -7,7 +7,7 @@ A job takes shards and small values, and may run twice if its worker is lost, so
 import os
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import ThreadPoolExecutor, wait
+from concurrent.futures import Future, ThreadPoolExecutor, wait
 from contextlib import closing, contextmanager, nullcontext
 from contextvars import ContextVar, copy_context
 from functools import cache, partial
@@ -22,8 +22,11 @@ _client: ContextVar[Any] = ContextVar("Dask client", default=None)
 
 def workers() -> int:
     """How many jobs run at once."""
-    if client := _client.get():
-        return max(1, sum(client.nthreads().values()))
+    client = _client.get()
+    return max(1, sum(client.nthreads().values())) if client else _threads()
+
+
+def _threads() -> int:
     threads = os.environ.get("GRAPHKIT_THREADS") or str(os.cpu_count() or 1)
     if not threads.isdecimal() or int(threads) < 1:
         raise InputError(f"GRAPHKIT_THREADS is {threads!r}. Set it to a whole number above 0.")
@@ -51,7 +54,15 @@ def _connect(address: str) -> Any:
 def map_shards[T](function: Callable[..., T], jobs: Iterable[tuple], description: str = "") -> Iterator[T]:
     """Yield `function(*job)` for each job, in order. Few results wait at a time, so a reduce can stream."""
     jobs = list(jobs)
-    return track(_results(function, jobs), description if jobs else "", len(jobs))
+    width, client = workers(), _client.get()
+    submit = partial(client.submit, pure=False) if client else _pool(width, os.getpid(), "shards").submit
+    return track(_results(function, jobs, submit, width), description if jobs else "", len(jobs))
+
+
+def map_here[T](function: Callable[..., T], parts: Iterable[object]) -> Iterator[T]:
+    """Within one shard's job, share slow work among this machine's cores, which a few shards would leave idle."""
+    width = _threads()
+    return _results(function, [(part,) for part in parts], _pool(width, os.getpid(), "parts").submit, width)
 
 
 @contextmanager
@@ -62,7 +73,7 @@ def meanwhile[T](function: Callable[[], T]) -> Iterator[Callable[[], T]]:
 
 
 @cache
-def _pool(width: int, process: int) -> ThreadPoolExecutor:
+def _pool(width: int, process: int, purpose: str) -> ThreadPoolExecutor:
     """Kept, because allocators hold on to the memory of each thread that ends. A forked `process` needs its own."""
     return ThreadPoolExecutor(width)
 
@@ -74,9 +85,7 @@ def _first(pending: deque[Any]) -> Any:
     return result
 
 
-def _results[T](function: Callable[..., T], jobs: list[tuple]) -> Iterator[T]:
-    width, client = workers(), _client.get()
-    submit = partial(client.submit, pure=False) if client else _pool(width, os.getpid()).submit
+def _results[T](function: Callable[..., T], jobs: list[tuple], submit: Callable, width: int) -> Iterator[T]:
     pending: deque[Any] = deque()
     try:
         for job in jobs:
@@ -86,6 +95,5 @@ def _results[T](function: Callable[..., T], jobs: list[tuple]) -> Iterator[T]:
         while pending:
             yield _first(pending)
     finally:
-        running = [future for future in pending if not future.cancel()]
-        if not client:
-            wait(running)  # or they would write into a stage that is being cleared away
+        running = [future for future in pending if not future.cancel() and isinstance(future, Future)]
+        wait(running)  # or this machine's would write into a stage that is being cleared away

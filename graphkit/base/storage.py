@@ -54,6 +54,14 @@ def can_write(path: Path) -> bool:
     return (nearest == path or nearest.is_dir()) and os.access(nearest, os.W_OK)
 
 
+def check_cache() -> None:
+    if not can_write(cache_folder()):
+        raise InputError(
+            f"The cache folder, for WordNet and other shared data, cannot be written: {cache_folder()}. "
+            "Set GRAPHKIT_CACHE to a folder of your own."
+        )
+
+
 def digest(*values: object) -> str:
     return hashlib.sha256(json.dumps(values, default=str, sort_keys=True).encode()).hexdigest()[:16]
 
@@ -61,6 +69,18 @@ def digest(*values: object) -> str:
 def file_digest(path: Path) -> str:
     with path.open("rb") as file:
         return hashlib.file_digest(file, "sha256").hexdigest()
+
+
+def has_digest(path: Path, sha256: str) -> bool:
+    """Like `is_whole`, it reads the file only if that has changed since the last check."""
+    if not path.is_file():
+        return False
+    version = _version([path.stat()]) + sha256[:16]
+    if not _was_checked(version):
+        if file_digest(path) != sha256:
+            return False
+        _note_checked(version)
+    return True
 
 
 @contextmanager
@@ -110,13 +130,14 @@ def filled_once(parent: Path, kind: str, key: object, fill: Callable[[Path], obj
     """
     folder = parent / f"{kind}-{digest(key)}"
     if not is_whole(folder):
-        if parent == cache_folder() and not can_write(parent):
-            raise InputError(
-                f"The cache folder, for WordNet and other shared data, cannot be written: {parent}. "
-                "Set GRAPHKIT_CACHE to a folder of your own."
-            )
+        if parent == cache_folder():
+            check_cache()
         refill(folder, fill)
     return folder
+
+
+def is_cached(kind: str, key: object) -> bool:
+    return is_whole(cache_folder() / f"{kind}-{digest(key)}")
 
 
 def refill(folder: Path, fill: Callable[[Path], object]) -> None:
@@ -146,7 +167,7 @@ def is_whole(folder: Path) -> bool:
         if [stat.st_size for stat in stats] != list(sizes.values()):
             return False
         version = _version(stats)
-        if version in _checked or (cache_folder() / "checked" / version).exists():
+        if _was_checked(version):
             return True
         if (folder / DIGEST).exists() and (folder / DIGEST).read_bytes() != _content(folder, sizes):
             return False
@@ -163,6 +184,10 @@ def _content(folder: Path, names: Iterable[str]) -> bytes:
 def _version(stats: Iterable[os.stat_result]) -> str:
     """Any write changes it, since no program can set a file's `st_ctime` back."""
     return digest([(stat.st_ino, stat.st_mtime_ns, stat.st_ctime_ns) for stat in stats])
+
+
+def _was_checked(version: str) -> bool:
+    return version in _checked or (cache_folder() / "checked" / version).exists()
 
 
 def _note_checked(version: str) -> None:

@@ -7,7 +7,7 @@ from typing import Any
 from graphkit.commands import options as o
 
 
-@o.takes(*o.READING, o.CLUSTER)
+@o.takes(*o.READING, o.QUALITY, o.MODELS, o.CLUSTER)
 def align(workspace: o.Workspace, files: list[Path] = o.FILES, **options: Any) -> None:
     """Print word alignments as Pharaoh links: 0-based, English first. The workspace is left alone.
 

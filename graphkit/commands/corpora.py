@@ -11,7 +11,7 @@ from graphkit.commands.printing import print_json, print_table
 from graphkit.errors import InputError
 
 
-@o.takes(*o.LOADING, *o.WORDLISTS, *o.TAGGING, *o.EXPORTING, o.CLUSTER, o.DISCARD)
+@o.takes(*o.LOADING, *o.WORDLISTS, *o.TAGGING, *o.EXPORTING, o.QUALITY, o.MODELS, o.CLUSTER, o.DISCARD)
 def run(workspace: o.Workspace, files: list[Path] = o.FILES, json: bool = o.JSON, **options: Any) -> None:
     """The main job: load, tag and export.
 
@@ -20,7 +20,7 @@ def run(workspace: o.Workspace, files: list[Path] = o.FILES, json: bool = o.JSON
     _summarise(workspace, json, workspace.run(*files, **_with_files(options)))
 
 
-@o.takes(*o.LOADING, *o.WORDLISTS, o.CLUSTER, o.DISCARD)
+@o.takes(*o.LOADING, *o.WORDLISTS, o.QUALITY, o.MODELS, o.CLUSTER, o.DISCARD)
 def load(workspace: o.Workspace, files: list[Path] = o.FILES, json: bool = o.JSON, **options: Any) -> None:
     """Read one corpus, align it and add it to the graph.
 
@@ -47,7 +47,7 @@ def unload(
     _print_status(workspace, json)
 
 
-@o.takes(*o.TAGGING, *o.WORDLISTS, o.CLUSTER, o.DISCARD)
+@o.takes(*o.TAGGING, *o.WORDLISTS, o.QUALITY, o.MODELS, o.CLUSTER, o.DISCARD)
 def tag(workspace: o.Workspace, json: bool = o.JSON, **options: Any) -> None:
     """Tag everything that is loaded, project the tags and write the links.
 
@@ -57,7 +57,7 @@ def tag(workspace: o.Workspace, json: bool = o.JSON, **options: Any) -> None:
     _print_status(workspace, json)
 
 
-@o.takes(*o.EXPORTING, o.CLUSTER, o.DISCARD)
+@o.takes(*o.EXPORTING, o.MODELS, o.CLUSTER, o.DISCARD)
 def export(
     workspace: o.Workspace,
     url: str | None = Option(None, "--url", metavar="URL", help="Its home page."),
@@ -121,7 +121,7 @@ def _print_status(workspace: o.Workspace, json: bool, advise: bool = True) -> No
     if json:
         print_json(found)
         return
-    facts = [f"{key} {found[key]}" for key in ("store", "inventory", "method") if found[key]]
+    facts = [f"{key} {found[key]}" for key in ("store", "inventory", "method", "quality") if found[key]]
     print(f"Workspace {_short(workspace.path)}: {', '.join(facts) if found['sides'] else 'no corpus'}")
     for table in filter(None, (found["sides"], found["links"])):
         print()

@@ -8,7 +8,7 @@ from typing import Any
 from typer import Argument, Option
 
 import graphkit
-from graphkit.base.choices import FORMATS, METHODS
+from graphkit.base.choices import FORMATS, METHODS, QUALITIES
 
 type Workspace = graphkit.Workspace  # an alias is evaluated late, so `--help` loads no heavy library
 
@@ -38,6 +38,19 @@ PLACE = [
     option("database", str, "NAME", "The database on that server."),
 ]
 CLUSTER = option("scheduler", str, "ADDRESS", "Run on this Dask cluster.")
+MODELS = option(
+    "models",
+    Path,
+    "DIR",
+    "Take what would be downloaded from this folder.",
+    "--models",
+)
+QUALITY = option(
+    "quality",
+    str,
+    "|".join(QUALITIES),
+    "With no encoder, or with a multilingual one for alignment. It is remembered, and starts as fast.",
+)
 DISCARD = flag("discard_additions", "Drop what you added in Cypher, where it is in the way.")
 ENCODING = option("encoding", str, "NAME", "The files' encoding, where it is guessed wrongly.")
 LANGUAGES = option(
@@ -94,13 +107,15 @@ EXPORTING = [
 def takes(*shared: Parameter) -> Callable[[Callable[..., None]], Callable[..., None]]:
     """Make a command of a function whose first parameter is the workspace, and give it these options too.
 
-    PLACE, CLUSTER and DISCARD open the workspace. The function gets the others as keywords.
+    PLACE, CLUSTER, DISCARD and MODELS open the workspace. The function gets the others as keywords.
     """
 
     def decorate(function: Callable[..., None]) -> Callable[..., None]:
         def command(**given: Any) -> None:
             opening = {
-                one.name: given.pop(one.name) for one in (*PLACE, CLUSTER, DISCARD) if one.name in given
+                one.name: given.pop(one.name)
+                for one in (*PLACE, CLUSTER, DISCARD, MODELS)
+                if one.name in given
             }
             with graphkit.Workspace(**opening) as workspace:
                 function(workspace, **given)

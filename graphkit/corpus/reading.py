@@ -20,7 +20,7 @@ from graphkit.errors import InputError
 from graphkit.languages import base_language
 from graphkit.languages.tags import language_tag
 
-__all__ = ["Reading", "Text", "read_corpus", "read_text"]
+__all__ = ["Reading", "Text", "read_corpus", "read_more", "read_text"]
 
 # What OPUS, memoQ and others pack beside the text.
 PAPERWORK = re.compile(
@@ -76,6 +76,14 @@ def read_text(source: Path, folder: Path, lang: str | None = None, encoding: str
             raise InputError(f"{file} is not text in one language. Give plain text or CoNLL-U.")
         writer = _write(file, kind, folder / f"text-{digest(source.absolute())}")
         return writer.finish(writer.seen, file.name, tag, source, file.encoding)
+
+
+def read_more(source: Path, folder: Path, start: Text, encoding: str | None) -> Text:
+    """Read a later part of a text, which may be blank, in the format of its `start`."""
+    with _skip_log(folder) as skipped:
+        file, writer = Source(source, None, (), encoding, "en", skipped), ShardWriter(folder, start.conllu)
+        (conllu if start.conllu else plain).write(file, writer)
+        return writer.finish(writer.seen, file.name, start.lang, source, file.encoding)
 
 
 @contextmanager

@@ -20,13 +20,18 @@ OWN_COMMENTS = r"^# (inventory|method) ="
 
 
 def write_conllu(results: Results, side: Side, path: Path) -> None:
-    header = [f"# inventory = {results.inventory.name}", f"# method = {results.method}"]
+    header = header_of(results.inventory, results.method)
     jobs = [(shard, results.inventory, [] if shard.number else header) for shard in side.shards]
     with path.open("wb") as file:
-        file.writelines(map_shards(_shard_text, jobs, f"Writing {side.key}.conllu"))
+        file.writelines(map_shards(shard_text, jobs, f"Writing {side.key}.conllu"))
 
 
-def _shard_text(shard: Shard, inventory: Inventory, header: list[str]) -> bytes:
+def header_of(inventory: Inventory, method: str) -> list[str]:
+    return [f"# inventory = {inventory.name}", f"# method = {method}"]
+
+
+def shard_text(shard: Shard, inventory: Inventory, header: list[str], before: int = 0) -> bytes:
+    """`before` is the number of sentences that came before those that the shard counts."""
     tokens = read_tokens(shard, [*GIVEN, "start", "end"])
     texts = shard.read("sentences") if shard.has("notes") else _as_spelled(shard.read("sentences"), tokens)
     words = _word_lines(tokens, _misc(read_tags(shard, inventory), tokens))
@@ -48,7 +53,7 @@ def _shard_text(shard: Shard, inventory: Inventory, header: list[str]) -> bytes:
     parts = [
         given.filter(comment),
         *(lines(texts.head(1), line) for line in header),
-        lines(lacking("sent_id"), pl.format("# sent_id = {}", pl.col("sentence") + 1)),
+        lines(lacking("sent_id"), pl.format("# sent_id = {}", pl.col("sentence") + 1 + before)),
         lines(lacking("text", texts.filter(pl.col("text") != "")), "# text = " + pl.col("text")),
         given.filter(~comment),
         words,

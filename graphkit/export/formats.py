@@ -46,7 +46,8 @@ def files(results: Results, formats: Sequence[str]) -> Iterator[File]:
     for kind in formats:
         for ending, write_side in FOR_EACH_SIDE.get(kind, {}).items():
             for side in (side for corpus in results.corpora for side in (corpus, *corpus.translations)):
-                yield File(f"{side.key}.{ending}", partial(write_side, results, side), ("tags",))
+                made_from: tuple[str, ...] = ("tags",) if side.translations else ("retags",)
+                yield File(f"{side.key}.{ending}", partial(write_side, results, side), made_from)
         if kind in FOR_EACH_LANGUAGE and (kind != "clusters" or results.induced):
             ending, write = FOR_EACH_LANGUAGE[kind]
             made_from = MADE_FROM.get(kind, ("links",))

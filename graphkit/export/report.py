@@ -11,8 +11,10 @@ import polars as pl
 
 from graphkit.base.parallel import map_shards
 from graphkit.base.shards import Shard
+from graphkit.base.storage import Tables
 from graphkit.export.about import about
 from graphkit.inventory.core import core_concepts
+from graphkit.lexicon.function_words import mark_content
 from graphkit.review.results import Results
 
 PAGE = Path(__file__).parent / "page"
@@ -79,18 +81,23 @@ def _core(results: Results, links: pl.DataFrame, lang: str) -> list[dict[str, ob
 
 
 def _coverage(results: Results) -> list[dict[str, object]]:
-    """For each side: its tags by confidence, and the English content words that they are a share of."""
-    sides = []
+    """For each side: its tags by confidence, and the content words that they are a share of."""
+    sides, lexicons = [], dict(zip(results.languages, results.lexicons, strict=True))
     for corpus in results.corpora:
-        words = sum(map_shards(_content_words, zip(corpus.shards)))
         for side in (corpus, *corpus.translations):
+            words = sum(
+                map_shards(_content_words, [(shard, lexicons.get(side.lang)) for shard in side.shards])
+            )
             tags = sum(map_shards(_tags_by_bin, zip(side.shards)), pl.zeros(BINS, pl.Int64, eager=True))
             facts = {"corpus": side.corpus, "lang": side.lang, "sentences": side.sentences - side.empty}
             sides.append(facts | {"words": words, "tags": tags.to_list()})
     return sides
 
 
-def _content_words(shard: Shard) -> int:
+def _content_words(shard: Shard, lexicon: Tables | None) -> int:
+    if lexicon:
+        tokens = shard.read("tokens", ["folded", "upos", "pos"])
+        return int(mark_content(tokens, lexicon.read("function_words"))["content"].sum())
     table = shard.read("tokens", ["token", "start", "pos"])
     return table.filter(pl.col("pos").is_not_null(), token=pl.col("start")).height
 

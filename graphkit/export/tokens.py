@@ -28,7 +28,7 @@ def read_tags(shard: Shard, inventory: Inventory) -> pl.DataFrame:
     """TAGS, with `ili` and the sense `key` where there is one."""
     tags = shard.read("tags").with_columns(pl.col("confidence").round(3))
     ilis, keys = _identifiers(inventory)
-    if not tags["aligned"].has_nulls():  # a translation, whose words have no keys
+    if shard.side.lang != inventory.lang:  # only its words have keys
         keys = keys.clear()
     for table, on in ((ilis, pl.col("synset").hash()), (keys, SENSE)):
         tags = tags.join(table, left_on=on, right_on="hash", how="left", maintain_order="left").drop("hash")
@@ -50,7 +50,7 @@ def by_token(tags: pl.DataFrame) -> pl.DataFrame:
 
 def read_tokens(shard: Shard, columns: list[str]) -> pl.DataFrame:
     """With the lemma that was chosen in context, on each aligned word of a translation that was plain text."""
-    if shard.side.translations or not shard.side.lemmas or shard.has("given"):
+    if "pairs" not in shard.side.tables or not shard.side.lemmas or shard.has("given"):
         return shard.read("tokens", columns)
     pairs = shard.read("pairs", ["sentence", "first", "last", "source", "linked", "name"])
     chosen = pairs.filter("linked", first=pl.col("last")).select(

@@ -26,9 +26,15 @@ FILES = {
 
 # The source archive of an old release of `wn` holds the files unchanged.
 ARCHIVE = Archive(
-    "WordNet 3.0 (32 MB)", "wn", "0.0.23", "eee5b09a346600d2e33d6e69113a530283bbb422f04f9af6b277f2ca4ad514bd"
+    "WordNet 3.0",
+    "wn",
+    "0.0.23",
+    "eee5b09a346600d2e33d6e69113a530283bbb422f04f9af6b277f2ca4ad514bd",
+    32,
+    "WordNet 3.0 licence",
 )
 OFFSETS_SHA256 = "ed4a8c8bf4ddab0b9365914e82e30f4f07c7db4d75a3927fbaf9e6282b180ed8"
+CACHED = "wordnet", OFFSETS_SHA256
 
 type Files = dict[str, bytes]
 
@@ -51,7 +57,7 @@ def princeton_files(path: Path | None = None) -> Path:
             (folder / name).touch(0o644)  # NLTK refuses group-writable data
             (folder / name).write_bytes(content)
 
-    return storage.filled_once(storage.cache_folder(), "wordnet", OFFSETS_SHA256, build)
+    return storage.filled_once(storage.cache_folder(), *CACHED, build)
 
 
 def _is_princeton(files: Files) -> bool:

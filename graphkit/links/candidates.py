@@ -18,7 +18,9 @@ from graphkit.senses.examples import PER_LINK
 from graphkit.senses.tagging import EVIDENCE
 
 
-@stage("candidates", {"links": LINKS}, [models.LINKS, models.NAMES, models.DICTIONARY, CORE])
+@stage(
+    "candidates", {"links": LINKS, "doubtful": LINKS}, [models.LINKS, models.NAMES, models.DICTIONARY, CORE]
+)
 def find_links(
     out: Tables,
     tags: Tables,
@@ -56,7 +58,6 @@ def find_links(
     words = dictionary.with_headwords(words, listed)
     links = (
         publishing.decide(scored, aligned, known, listed, inventory)
-        .filter(pl.col("confidence") >= settings.min_confidence)
         .join(words.select("lang", "pos", source="id", lemma="written"), on="source")
         .join(inventory.synsets.select("ili", "gloss", "lexname", synset="id"), on="synset")
         .join(commonest(tags.read("subsumers"), LINK, "subsumer"), on=LINK, how="left")
@@ -72,7 +73,8 @@ def find_links(
             .otherwise(pl.lit(dictionary.METHOD)),
         )
     )
-    return {"links": in_order(links)}
+    links, sure = in_order(links), pl.col("confidence") >= settings.min_confidence
+    return {"links": links.filter(sure), "doubtful": links.filter(~sure)}
 
 
 def _signed(column: str) -> pl.Expr:

@@ -7,6 +7,7 @@ POS_TAGGER = FOLDER / "pos_tagger.parquet"  # by fit_pos_tagger.py
 MULTIWORDS = FOLDER / "multiwords.parquet"  # by fit_multiwords.py
 SEMCOR = FOLDER / "semcor.npz"  # by fit_context_model.py
 TAGGER = FOLDER / "tagger.json"  # by fit_tagger.py
+SOURCE_TAGGER = FOLDER / "source_tagger.json"  # by fit_source_tagger.py
 LEMMAS = FOLDER / "lemmas.parquet"  # by fit_links.py
 PHRASES = FOLDER / "phrases.parquet"  # the same
 LINKS = FOLDER / "links.parquet"  # the same

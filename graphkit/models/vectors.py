@@ -15,11 +15,14 @@ from graphkit.base.kernel import kernel
 
 # The package itself would need a compiler, and only two of its data files are used.
 ARCHIVE = Archive(
-    "the word vectors (18 MB)",
+    "the word vectors",
     "wordllama",
     "0.4.0.post1",
     "133664bc6fd0c73c8a4350b075419329708ee1f17a21ee4bd3ee47b3b0a83bb5",
+    18,
+    "MIT",
 )
+CACHED = "vectors", ARCHIVE.sha256
 TOKENIZER, WEIGHTS = "l2_supercat_tokenizer_config.json", "l2_supercat_256.safetensors"
 LANES = 32  # sums kept side by side, which the processor adds at once and always in the same order
 
@@ -35,7 +38,7 @@ def vector_files() -> Path:
                 if (name := Path(member.name).name) in (TOKENIZER, WEIGHTS):
                     archive.extract(member.replace(name=name), folder)
 
-    return storage.filled_once(storage.cache_folder(), "vectors", ARCHIVE.sha256, unpack)
+    return storage.filled_once(storage.cache_folder(), *CACHED, unpack)
 
 
 @cache

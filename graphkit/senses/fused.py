@@ -11,7 +11,7 @@ from threadpoolctl import threadpool_limits
 from graphkit import models
 from graphkit.base.arrays import save_arrays, softmax
 from graphkit.base.parallel import map_shards, meanwhile
-from graphkit.base.schemas import TOKEN
+from graphkit.base.schemas import TOKEN, counts, empty, strings
 from graphkit.base.shards import Shard
 from graphkit.graph.store import Store
 from graphkit.graph.traversals import target_sets
@@ -29,7 +29,9 @@ def weights(semcor: bool) -> dict[str, float]:
     return json.loads(models.TAGGER.read_text("utf-8"))["default" if semcor else "without_semcor"]
 
 
-def survey(tagging: Tagging, graph: Callable[[], Store], shards: list[Shard], verdicts: pl.DataFrame) -> None:
+def survey(
+    tagging: Tagging, graph: Callable[[], Store] | None, shards: list[Shard], verdicts: pl.DataFrame
+) -> None:
     """Let each source of evidence see all the corpora."""
 
     def ask(corpora: Survey, after_start: bool) -> Survey:
@@ -39,7 +41,9 @@ def survey(tagging: Tagging, graph: Callable[[], Store], shards: list[Shard], ve
         return corpora
 
     def ask_graph() -> Survey:
-        pairs = target_sets(store := graph()).join(words, on="target", maintain_order="left")
+        store = graph() if graph else None
+        pairs = target_sets(store) if store else empty(strings("source", "target") | counts("count"))
+        pairs = pairs.join(words, on="target", maintain_order="left")
         pairs = pairs.with_columns(offset=pl.col("size").cum_sum() - pl.col("size"))
         tagging.drafts.write("pairs", pairs.select("source", "target", "offset"))
         return ask(Survey(tagging, shards, store, pairs, verdicts), after_start=False)

@@ -28,11 +28,12 @@ TAGS: Schema = {
     "others": pl.String,  # the rest of the tag set, with commas between
     "weights": pl.List(pl.Float32),  # of the whole tag set
     "subsumer": pl.String,
-    "aligned": pl.UInt32,  # on a translation, the English token that the tag came from
+    "aligned": pl.UInt32,  # on a translation, the English token whose tag it shares
 }
 EVIDENCE = "^sense: .*$"  # a column for what each kind of evidence gave, where a method reports that
 SCHEMAS = {
     "tags": TAGS,
+    "doubtful": TAGS,  # those that `--min-confidence` leaves out
     # For each pair of words and each sense. `mass` and the evidence are in thousandths.
     "counts": strings("source", "target", "corpus", "synset") | counts("count", "mass", EVIDENCE),
     "names": names.NAMES,
@@ -91,9 +92,8 @@ def tag_corpora(
     }
 
 
-def _tag_shard(
-    shard: Shard, method: Method, inventory: Inventory, min_confidence: float, out: Tables
-) -> tuple[pl.DataFrame, ...]:
+def best_senses(shard: Shard, method: Method) -> tuple[pl.DataFrame, pl.DataFrame]:
+    """The senses that the method considers, marked if they are the `best`; and each token's best, with its tag set."""
     moved = (pl.col("sentence") != pl.col("sentence").shift()) | (pl.col("token") != pl.col("token").shift())
     senses = method(shard).with_columns(best=moved.fill_null(True))
     others = (
@@ -102,24 +102,38 @@ def _tag_shard(
         .agg(others=pl.col("synset").slice(1), weights="mass")
         .with_columns(pl.col("others").list.join(",").replace("", None))
     )
-    tags = (
+    return senses, (
         senses.filter("best")
         .select(*TOKEN, "synset", "confidence", "subsumer", suits=pl.coalesce("^suits$", 0.0))
         .join(others, on=TOKEN, how="left")
         .join(read_units(shard).select(*TOKEN, "end", "target", "row", "capital"), on=TOKEN)
     )
+
+
+def as_english_tags(best: pl.DataFrame) -> pl.DataFrame:
+    return best.with_columns(first="token", last="end", word="target", aligned=None)
+
+
+def write_tags(out: Tables, shard: Shard, tags: pl.DataFrame, min_confidence: float) -> None:
+    tags, sure = (
+        tags.select(*TAGS).cast(TAGS).sort("sentence", "first"),
+        pl.col("confidence") >= min_confidence,
+    )
+    shard.write(out, "tags", tags.filter(sure))
+    shard.write(out, "doubtful", tags.filter(~sure))
+
+
+def _tag_shard(
+    shard: Shard, method: Method, inventory: Inventory, min_confidence: float, out: Tables
+) -> tuple[pl.DataFrame, ...]:
+    senses, tags = best_senses(shard, method)
     crossed = project(tags, shard, inventory)
-
-    def write(side: Shard, table: pl.DataFrame) -> None:
-        kept = table.filter(pl.col("confidence") >= min_confidence)
-        side.write(out, "tags", kept.select(*TAGS).sort("sentence", "first"))
-
-    write(shard, tags.with_columns(first="token", last="end", word="target", aligned=None))
+    write_tags(out, shard, as_english_tags(tags), min_confidence)
     projected = crossed.with_columns(
         word="source", aligned="token", confidence=pl.col("confidence") * pl.col("probability")
     )
     for translation in shard.translations:
-        write(translation, projected.filter(side=translation.side.key))
+        write_tags(out, translation, projected.filter(side=translation.side.key), min_confidence)
 
     crossed = crossed.filter("counted")
     # Evidence is summed over the tokens that a sense won.

@@ -3,13 +3,14 @@
 import polars as pl
 
 from graphkit.base.ids import word_ids
-from graphkit.base.schemas import TOKEN
+from graphkit.base.schemas import TOKEN, empty, flags, strings
 from graphkit.base.shards import Shard
 from graphkit.corpus.capitals import in_headline
+from graphkit.lexicon.pairs import PAIRS
 
 
 def read_units(shard: Shard) -> pl.DataFrame:
-    """The content words: sentence, token, end, target, their `row` among the tokens, and their case."""
+    """The content words: sentence, token, end, target, their `row` and `last` among the tokens, and their case."""
     tokens = shard.read(
         "tokens", [*TOKEN, "start", "end", "word", "pos", "form", "folded", "upos"]
     ).with_row_index("row")
@@ -24,6 +25,7 @@ def read_units(shard: Shard) -> pl.DataFrame:
         *TOKEN,
         "end",
         "row",
+        last=pl.col("row") + pl.col("end") - pl.col("token"),
         target=word_ids(shard.side.lang, "word", "pos"),
         capital=cased & capital & (inner | usually | (pl.col("upos") == "PROPN")),
         lower=cased & ~capital,
@@ -32,17 +34,18 @@ def read_units(shard: Shard) -> pl.DataFrame:
 
 def read_pairs(shard: Shard) -> pl.DataFrame:
     """The standing PAIRS of all its translations, with their `side` and `lang`. Repeats are not `counted`."""
-    return pl.concat(
+    pairs = (
         other.read("pairs")
         .filter("linked")
         .with_columns(side=pl.lit(other.side.key), lang=pl.lit(other.side.lang), counted=~_is_aside(other))
         for other in shard.translations
     )
+    return pl.concat([empty(PAIRS | strings("side", "lang") | flags("counted")), *pairs])
 
 
 def is_counted(shard: Shard) -> pl.Expr:
     """Whether an English sentence is evidence, as it is unless every translation's pair is set aside."""
-    return ~pl.all_horizontal(map(_is_aside, shard.translations))
+    return ~pl.all_horizontal(map(_is_aside, shard.translations)) if shard.translations else pl.lit(True)
 
 
 def _is_aside(source: Shard) -> pl.Expr:

@@ -64,6 +64,7 @@ def align_files(
     langs: Sequence[str],
     encoding: str | None,
     tokenized: bool,
+    quality: str,
     root: Path,
     scheduler: str | None,
 ) -> Iterator[str]:

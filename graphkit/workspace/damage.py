@@ -26,7 +26,7 @@ def forget_damage(state: State) -> None:
                 f"The wordnet in {state.folder / name} is damaged. Load a corpus again, with the same --wordnet."
             )
         copy_inventory(state, cached)
-    for role in ("tags", "candidates", "links", "matches", "originals", "ids", "former"):
+    for role in ("tags", "candidates", "links", "retags", "matches", "originals", "ids", "former"):
         if state.stages.get(role) in state.damaged:
             del state.stages[role]
             if role == "ids":

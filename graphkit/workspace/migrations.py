@@ -37,7 +37,12 @@ def from_format_1(root: Path, saved: Manifest) -> None:
                     saved["trained"][side["lang"]] = sorted({*so_far, digest(texts)})
 
 
-MIGRATIONS = [from_format_1]
+def from_format_2(root: Path, saved: Manifest) -> None:
+    """Format 2 had no encoders."""
+    saved["quality"] = "fast"
+
+
+MIGRATIONS = [from_format_1, from_format_2]
 FORMAT = len(MIGRATIONS) + 1
 
 

@@ -24,6 +24,7 @@ def sources(state: State) -> dict[str, str]:
         "corpora": digest([(corpus.name, corpus.skipped) for corpus in state.corpora]),
         "tags": state.stages["tags"] if tagged else "",
         "links": state.stages["links"] if tagged else "",
+        "retags": state.stages.get("retags", "") if tagged else "",
         "clusters": digest(state.stages.get("clusters"), state.stages.get("matches")),
         "originals": state.stages.get("originals", ""),
         "about": digest({lang: about for lang, about in state.about.items() if about}),
@@ -70,7 +71,7 @@ def stale(state: State) -> list[str]:
     """The files that the next export removes or replaces. A hand edit of the decisions leaves some."""
     now = sources(state)
     if state.decisions != state.decisions_on_disk():
-        del now["links"], now["clusters"]  # the clusters are matched to synsets by the links
+        del now["links"], now["retags"], now["clusters"]  # the clusters are matched to synsets by the links
     return sorted(
         name
         for name, versions in state.outputs.items()

@@ -98,6 +98,13 @@ def _build_lexicons(state: State) -> None:
             side.aside = dict(aside.filter(side=side.key)["reason", "count"].rows())
 
 
+def use_quality(state: State, quality: str) -> bool:
+    """Whether that is a change."""
+    if changed := quality != state.quality:
+        state.quality, state.tagged = quality, []
+    return changed
+
+
 def use_known(state: State, files: Sequence[Path]) -> None:
     """Keep the user's wordnets, in place of any given before."""
     state.stages.pop("known", None)
@@ -168,9 +175,28 @@ def update_links(state: State, graph: Callable[[], Store]) -> None:
         note(
             f"{DECISIONS} has decisions for {', '.join(sorted(unused))}, which are not used for another language."
         )
-    inputs = {"candidates": state.stage("candidates"), "decisions": decisions, "known": _known(state)}
+    known = _known(state)
+    inputs = {"candidates": state.stage("candidates"), "decisions": decisions, "known": known}
     state.build("links", apply_decisions, languages=state.languages, **inputs)
+    _tag_translations(state, known)
     _match(state)
+
+
+def _tag_translations(state: State, known: pl.DataFrame) -> None:
+    from graphkit.annotation.translations import tag_translations
+
+    state.stages.pop("retags", None)  # so that the views have the projected tags
+    state.build(
+        "retags",
+        tag_translations,
+        corpora=state.views("tokens", "pairs", "tags", "doubtful"),
+        lexicons={lang: state.stage(f"lexicon:{lang}") for lang in state.languages},
+        candidates=state.stage("candidates"),
+        links=state.stage("links"),
+        known=known,
+        inventory=state.inventory,
+        settings=state.settings,
+    )
 
 
 def induce(state: State) -> None:

@@ -7,7 +7,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any
 
-from graphkit.base.choices import DECISIONS, Settings
+from graphkit.base.choices import DECISIONS, DEFAULT_QUALITY, Settings
 from graphkit.base.shards import Side, as_evidence
 from graphkit.base.stages import Stage, release
 from graphkit.base.storage import Tables, atomic, file_digest, is_whole
@@ -71,9 +71,10 @@ class State:
     database: str | None = None
     corpora: list[StoredCorpus] = field(default_factory=list)
     settings: Settings = field(default_factory=Settings)
+    quality: str = DEFAULT_QUALITY
     # Stages by role. What the user gave: inventory, known, originals, lemmas, dictionary, profile. What follows:
-    # given:LANG, aligner:LANG, lexicon:LANG, tags, candidates, links, clusters, matches. And what is remembered: the
-    # exported `ids`, and the `former` lemmas.
+    # given:LANG, aligner:LANG, lexicon:LANG, tags, candidates, links, retags, clusters, matches. And what is
+    # remembered: the exported `ids`, and the `former` lemmas.
     stages: dict[str, str] = field(default_factory=dict)
     release: str = ""  # of the graphkit that made the stages
     trained: dict[str, list[str]] = field(default_factory=dict)  # the texts that each aligner learned from
@@ -160,9 +161,9 @@ class State:
         return [*map(as_evidence, self.views("tokens", "pairs", "aside", lang=lang))]
 
     def _place(self, side: StoredSide, table: str) -> Tables | None:
-        if role := {"pairs": (lexicon := f"lexicon:{side.lang}"), "aside": lexicon, "tags": "tags"}.get(
-            table
-        ):
+        lexicon, retagged = f"lexicon:{side.lang}", "retags" in self.stages and side.lang in self.languages
+        tags = "retags" if retagged else "tags"
+        if role := {"pairs": lexicon, "aside": lexicon, "tags": tags, "doubtful": tags}.get(table):
             return self.stage(role) / side.key if role in self.stages else None
         aligned = dict.fromkeys(("alignment", "misfits"), side.alignment)
         name = {"tokens": side.tokens, "screened": side.screening, **aligned}.get(table, side.text)

@@ -46,6 +46,7 @@ def status(state: State) -> dict[str, Any]:
         "store": state.neo4j or "embedded",
         "inventory": state.inventory.name if "inventory" in state.stages else None,
         "method": state.settings.method if state.tags_are_current else None,
+        "quality": state.quality,
         "induced": "clusters" in state.stages,
         "outdated": state.outdated,
         "stale": stale,

@@ -59,7 +59,11 @@ def as_vectors(tokens: pl.DataFrame, lang: str, glosses: Glosses) -> Passages:
     )
     forms = forms.vstack(forms.clear(1).fill_null(""))
     types = glosses.word_vectors(forms["folded"], forms.select(word_ids(lang, "word", "pos")).to_series())
-    sentences = tokens["sentence"].rle_id().to_numpy().astype(np.int64)
+    return as_passages(types, numbers, tokens["sentence"])
+
+
+def as_passages(types: np.ndarray, numbers: np.ndarray, sentence: pl.Series) -> Passages:
+    sentences = sentence.rle_id().to_numpy().astype(np.int64)
     wholes = vectors.weighted_sums(
         sentences, numbers, np.ones(len(numbers), np.float32), types, sentences[-1] + 1
     )
@@ -111,9 +115,7 @@ def _score(text: Passages, units: pl.DataFrame, tables: SenseTables, semcor: boo
     """
     model, parts = _network(), []
     words = np.rint(np.rint(vectors.unit(text.types) * WHOLE) @ model["project"] / model["project_scale"])
-    spans = units.select(
-        "row", last=pl.col("row") + pl.col("end") - pl.col("token"), start="start", size="size"
-    )
+    spans = units.select("row", "last", "start", "size")
     for block in np.split(spans.cast(pl.Int64).to_numpy(order="fortran"), range(BLOCK, units.height, BLOCK)):
         first, last, starts, sizes = block.T.copy()
         owners, synsets = (

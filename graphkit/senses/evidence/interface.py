@@ -54,7 +54,7 @@ class Survey:
 
     tagging: Tagging
     shards: list[Shard]
-    store: Store
+    store: Store | None  # text that has no translation needs no graph
     pairs: pl.DataFrame  # source, target, count; `size` pair senses from `offset`, and senses from `start`
     verdicts: pl.DataFrame  # source, synset, right
 

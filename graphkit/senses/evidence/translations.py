@@ -30,6 +30,7 @@ def survey(corpora: Survey) -> Columns:
     }
     senses = inventory.senses.select("word", "synset", place=pl.col("rank") - 1)
     for batch in corpora.pairs.with_columns(batch=pl.col("source").rle_id() // BATCH).partition_by("batch"):
+        assert corpora.store
         sets = trimmed(batch)
         shared = most_informative_subsumers(corpora.store, sets.select(group="source", word="target"), MIN_IC)
         others = _others(sets, shared)

@@ -1,0 +1,1 @@
+"""Tags for a translation in its own right, and for text that has no translation."""

@@ -1,0 +1,87 @@
+"""The `retags` stage: each translation's tags, once its links are made and reviewed."""
+
+import polars as pl
+
+from graphkit import models
+from graphkit.annotation.choices import (
+    CHOICES,
+    READINGS,
+    Language,
+    choices_of,
+    corrections,
+    read_language,
+    readings_of,
+    rejected_links,
+)
+from graphkit.annotation.source_tagger import tag_words
+from graphkit.base.choices import Settings
+from graphkit.base.parallel import map_shards
+from graphkit.base.schemas import LINK, strings
+from graphkit.base.shards import Shard, Side, bitexts
+from graphkit.base.stages import Written, stage
+from graphkit.base.storage import Tables
+from graphkit.inventory import Inventory
+from graphkit.senses.tagging import TAGS, write_tags
+
+SCHEMAS = {
+    "tags": TAGS,
+    "doubtful": TAGS,
+    "choices": CHOICES,
+    "readings": READINGS,
+    "corrections": strings("source", "corrected"),
+}
+
+
+@stage("retags", SCHEMAS, [models.SOURCE_TAGGER, models.SEMCOR])
+def tag_translations(
+    out: Tables,
+    corpora: list[Side],
+    lexicons: dict[str, Tables],
+    candidates: Tables,
+    links: Tables,
+    known: pl.DataFrame,
+    inventory: Inventory,
+    settings: Settings,
+) -> Written:
+    """The corpora have the projected `tags`. The papers' methods keep those, but for what was rejected."""
+    out.write("choices", choices := choices_of(links, candidates.read("doubtful"), known, inventory))
+    out.write("readings", readings_of([*lexicons.values()], links, choices))
+    out.write("corrections", corrections(links))
+    if settings.method == "fused":
+        languages = {
+            lang: read_language(lang, inventory, out, lexicon, settings.semcor)
+            for lang, lexicon in lexicons.items()
+        }
+        jobs = [
+            (languages[shard.side.lang], shard, english, settings.min_confidence, out)
+            for english, shard in bitexts(corpora)
+        ]
+        list(map_shards(_tag_shard, jobs, "Tagging the translations"))
+    else:
+        rejected = rejected_links(links)
+        list(map_shards(_drop_rejected, [(shard, rejected, out) for _, shard in bitexts(corpora)]))
+    return {}
+
+
+def _tag_shard(language: Language, shard: Shard, english: Shard, min_confidence: float, out: Tables) -> None:
+    write_tags(out, shard, tag_words(language, shard, english), min_confidence)
+
+
+def _drop_rejected(shard: Shard, rejected: pl.DataFrame, out: Tables) -> None:
+    """The next sense of a tag set takes the place of a rejected one."""
+    tags = shard.read("tags")
+    touched = pl.col("word").is_in(rejected["source"].implode())
+    synsets = pl.concat_list("synset", pl.col("others").str.split(",").fill_null([]))
+    left = (
+        tags.filter(touched)
+        .with_columns(best="synset", synset=synsets)
+        .explode("synset", "weights")
+        .join(rejected, left_on=["word", "synset"], right_on=LINK, how="anti", maintain_order="left")
+        .group_by("sentence", "first", maintain_order=True)
+        .agg(pl.exclude("others", "weights").first(), "weights", others=pl.col("synset").slice(1))
+        .with_columns(
+            pl.col("others").list.join(",").replace("", None),
+            subsumer=pl.when(synset=pl.col("best")).then("subsumer"),
+        )
+    )
+    write_tags(out, shard, pl.concat([tags.filter(~touched), left.select(*TAGS)]), 0)

@@ -1,0 +1,39 @@
+"""Tag text that has no translation."""
+
+import sys
+from pathlib import Path
+from typing import Any
+
+from typer import Argument
+
+from graphkit.commands import options as o
+
+OPTIONS = [
+    o.option(
+        "lang",
+        str,
+        "LANG",
+        "The text's language, where its name does not give it. By default, English.",
+        "--lang",
+    ),
+    o.ENCODING,
+    o.flag("tokenized", "Split words at spaces only."),
+    o.flag("multiwords", "Find WordNet's multiword entries in CoNLL-U too."),
+    o.option("min_confidence", float, "P", "Leave out tags less sure than this.", default=0.0),
+]
+
+
+@o.takes(*OPTIONS, o.MODELS)
+def annotate(
+    workspace: o.Workspace,
+    file: Path | None = Argument(
+        None, metavar="[FILE]", help="A sentence on each line, or CoNLL-U. By default, standard input."
+    ),
+    **options: Any,
+) -> None:
+    """Tag untranslated text with synsets, and print CoNLL-U. English needs no corpus; another language needs links.
+
+    Example: echo "They sat on the bank of the river." | graphkit annotate
+    """
+    for part in workspace.annotate(file if file and file != Path("-") else sys.stdin.buffer, **options):
+        print(part, end="", flush=True)
