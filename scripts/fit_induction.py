@@ -1,8 +1,11 @@
 """Refit the terms that graphkit/models/induction.json names: learn senses on eight tenths, and fit on the ninth.
 
-python scripts/fit_induction.py SHARED
+python scripts/fit_induction.py SHARED [WORK]
+
+WORK keeps the loaded workspaces, as `benchmarks/induction.py --work` does.
 """
 
+import gzip
 import json
 import sys
 import tempfile
@@ -15,43 +18,61 @@ from graphkit import Workspace, models
 from graphkit.base.choices import MIN_COUNT
 from graphkit.base.shards import bitexts
 from graphkit.base.storage import Tables
-from graphkit.evaluation.induction import held_out, part_of
+from graphkit.evaluation.induction import HELD_OUT, held_out, part_of
+from graphkit.induction import OTHER
 from graphkit.induction.aligned import translated
 from graphkit.induction.evidence import candidates_of, evidence, fitted_weights
 from graphkit.induction.learning import learn
 from graphkit.induction.senses import Senses
+from graphkit.inventory import load_inventory
 from graphkit.models.logit import conditional_logit
 
-# Greek and French are left out, to show how the weights carry over to another language.
-FITTED = {("news", "es"): ["target", "source"], ("news", "de"): ["target"], ("swahili", "sw"): ["target"]}
+# The benchmark's other languages are left out, to show how the weights carry over.
+FITTED = [("news", "es"), ("news", "de"), ("swahili", "sw"), ("russian", "ru")]
+TESTED = ["news", "greek", "swahili", "russian", "chinese", "turkish", "hindi"]
 DEVELOPMENT = (0.8, 0.9)
 RIDGE = 4e-3
 
 
-def development_sets(data, folder):
-    for (corpus, lang), sides in FITTED.items():
-        with Workspace(folder / lang) as workspace:
+def repeats_of_tests(data):
+    """For each corpus, the numbers of the sentences that stand in any corpus's last tenth too."""
+    texts = {
+        name: gzip.decompress((data / name / f"{name}.en.gz").read_bytes()).splitlines() for name in TESTED
+    }
+    tested = {line for lines in texts.values() for line in lines[round(len(lines) * HELD_OUT[0]) :]}
+    return {name: [n for n, line in enumerate(lines) if line in tested] for name, lines in texts.items()}
+
+
+def development_sets(data, work, scratch):
+    """For each direction, its senses, and the references and contexts of each shard."""
+    repeats = repeats_of_tests(data)
+    for corpus, lang in FITTED:
+        with Workspace(work / f"{corpus}-{lang}") as workspace:
             workspace.load(*(data / corpus / f"{corpus}.{code}.gz" for code in ("en", lang)))
-        state, learned = workspace.session.state(), Tables(folder / f"senses-{lang}")
-        corpora, function_words = (
-            state.evidence(lang),
-            state.stage(f"lexicon:{lang}").read("function_words"),
-        )
+        state, learned = workspace.session.state(), Tables(scratch / f"senses-{lang}")
+        corpora = state.evidence(lang)
+        function_words = state.stage(f"lexicon:{lang}").read("function_words")
         learn(part_of(corpora, 0, DEVELOPMENT[0]), function_words, MIN_COUNT, learned)
-        tests = [bitext for bitext in bitexts(part_of(corpora, *DEVELOPMENT)) if translated(bitext).height]
-        for senses in (Senses(learned, side) for side in sides):
-            yield senses, [held_out(bitext, senses, "n", blind=False) for bitext in tests]
+        shards = [bitext for bitext in bitexts(part_of(corpora, *DEVELOPMENT)) if translated(bitext).height]
+        for senses in (Senses(learned, side) for side in OTHER):
+            yield senses, [examples(bitext, senses, repeats[corpus]) for bitext in shards]
+
+
+def examples(bitext, senses, repeats):
+    references, contexts, _ = held_out(bitext, senses, "nva", blind=False)
+    return references.filter(~pl.col("sentence").is_in(repeats)), contexts
 
 
 def fit(sets, terms):
     """Each set counts alike, whatever its size."""
     values, rows = [], []
     for senses, tests in sets:
-        size = sum(references.height for references, _, _ in tests)
-        for references, contexts, _ in tests:
+        size = sum(references.height for references, _ in tests)
+        for references, contexts in tests:
             candidates = candidates_of(senses, references)
             found = {
-                (source, kind): value for source, kind, value in evidence(senses, candidates, contexts, terms)
+                (source, kind): value
+                for source, kind, value in evidence(senses, load_inventory(), candidates, contexts, terms)
             }
             values.append(
                 np.column_stack([found[source, kind] for source in terms for kind in terms[source]])
@@ -70,8 +91,18 @@ def fit(sets, terms):
     return {": ".join(source): {kind: next(fitted) for kind in terms[source]} for source in terms}
 
 
+def refit(sets):
+    return {
+        task: {
+            side: fit([one for one in sets if one[0].side == side], fitted_weights(task, side))
+            for side in OTHER
+        }
+        for task in ("disambiguation", "selection")
+    }
+
+
 if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as scratch:
-        sets = list(development_sets(Path(sys.argv[1]) / "data", Path(scratch)))
-        model = {task: fit(sets, fitted_weights(task)) for task in ("disambiguation", "selection")}
+        shared, work = map(Path, [*sys.argv[1:], scratch][:2])
+        model = refit(list(development_sets(shared / "data", work, Path(scratch))))
     models.INDUCTION.write_text(json.dumps(model, indent=1) + "\n")

@@ -15,19 +15,26 @@ from graphkit.base.storage import Tables
 from graphkit.errors import InputError
 from graphkit.evaluation import Scores, percent
 from graphkit.induction.aligned import Bitext, spans_on, tokens_on, translated
-from graphkit.induction.choosing import Choice, choose, most_frequent
+from graphkit.induction.choosing import Choice, by_equivalent, by_sense, choose, frequencies
 from graphkit.induction.clustering import find_clusters
-from graphkit.induction.contexts import context_features
+from graphkit.induction.contexts import new_context
 from graphkit.induction.learning import compare_equivalents, learn
 from graphkit.induction.senses import Senses
 from graphkit.induction.spotting import find_words
+from graphkit.inventory import Inventory, load_inventory
 
 HELD_OUT = (0.9, 1.0)
 LEAST_EQUIVALENTS = 3
 
 
 def evaluate_induction(
-    corpora: list[Side], function_words: pl.DataFrame, side: str, pos: str, rule: str, min_count: int
+    corpora: list[Side],
+    function_words: pl.DataFrame,
+    side: str,
+    pos: str,
+    rule: str,
+    min_count: int,
+    inventory: Inventory | None = None,
 ) -> Scores:
     """For one language's corpora. Senses are learned from the sentences before HELD_OUT, and from no others."""
     check_choice("rule", rule, RULES)
@@ -43,7 +50,7 @@ def evaluate_induction(
             for name in ("", "disjoint_")
         }
         jobs = [
-            (bitext, senses, pos, rule, clusterings, similarities)
+            (bitext, senses, inventory or load_inventory(), pos, rule, clusterings, similarities)
             for bitext in bitexts(part_of(corpora, *HELD_OUT))
         ]
         for counts in map_shards(_score_shard, jobs, "Scoring the held-out sentences"):
@@ -93,17 +100,18 @@ def held_out(
     pairs = pairs.join(tested, on="entry", how="semi")
     known = pairs.join(lexicon.drop("entry"), on=["word", "equivalent"]).with_row_index("instance")
     contexts = {
-        name: context_features(
+        name: new_context(
             tokens, spans_on(side.side, known, tokens), side.vocabulary, blank=name == "translated"
         )
         for name, side, tokens in (("own", senses, own), ("translated", senses.other, other))
     }
-    return known.select("instance", "entry", reference="pair"), contexts, pairs.height
+    return known.select("instance", "sentence", "entry", reference="pair"), contexts, pairs.height
 
 
 def _score_shard(
     bitext: Bitext,
     senses: Senses,
+    inventory: Inventory,
     pos: str,
     rule: str,
     clusterings: dict[str, pl.DataFrame],
@@ -112,15 +120,16 @@ def _score_shard(
     if translated(bitext).is_empty():
         return {}
     references, contexts, everything = held_out(bitext, senses, pos, blind=True)
-    instances = references.drop("reference")
+    instances = references.select("instance", "entry")
     counts: dict[tuple[str, ...], dict[str, float]] = {
         ("references",): {"known": references.height, "all": everything}
     }
     for clustering, members in clusterings.items():
         choices = {
-            "baseline": most_frequent(members, instances),
-            "wsd_": choose(rule, senses, members, instances, {"own": contexts["own"]}),
-            "": choose(rule, senses, members, instances, contexts),
+            "commonest equivalent": by_equivalent(shares := frequencies(members, instances), members),
+            "commonest sense": by_sense(shares, members),
+            "wsd_": choose(rule, senses, inventory, members, instances, {"own": contexts["own"]}),
+            "": choose(rule, senses, inventory, members, instances, contexts),
         }
         for system, choice in choices.items():
             counts[system, clustering] = count_correct(choice, references, members, similarities)
@@ -167,16 +176,16 @@ def _report(totals: dict[tuple[str, ...], Counter[str]], task: str, instances: i
         return round(totals[system, clustering]["size"] / max(totals[system, clustering]["answers"], 1), 2)
 
     return {
-        "baseline": f_score("baseline", "strict"),
+        "baseline": f_score("commonest equivalent", "strict"),
         "strict_f": f_score(task, "strict"),
-        "enriched_baseline": f_score("baseline", "enriched"),
+        "enriched_baseline": f_score("commonest sense", "enriched"),
         "enriched_f": f_score(task, "enriched"),
-        "weighted_baseline": f_score("baseline", "weighted"),
+        "weighted_baseline": f_score("commonest equivalent", "weighted"),
         "weighted_f": f_score(task, "weighted"),
         "coverage": percent(totals[task, ""]["answers"], instances),
         "mean_cluster_size": size(task),
-        "baseline_cluster_size": size("baseline"),
-        "disjoint_enriched_baseline": f_score("baseline", "enriched", "disjoint_"),
+        "baseline_cluster_size": size("commonest sense"),
+        "disjoint_enriched_baseline": f_score("commonest sense", "enriched", "disjoint_"),
         "disjoint_enriched_f": f_score(task, "enriched", "disjoint_"),
         "disjoint_cluster_size": size(task, "disjoint_"),
     }

@@ -8,7 +8,7 @@ from graphkit.induction.lexicons import same_part_of_speech
 from graphkit.induction.senses import Senses
 from graphkit.lexicon.function_words import mark_content
 
-COLUMNS = [*TOKEN, "upos", "folded", "word", "pos", "start", "end"]
+COLUMNS = [*TOKEN, "upos", "form", "folded", "word", "pos", "start", "end"]
 
 type Bitext = tuple[Shard, Shard]
 

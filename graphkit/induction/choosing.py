@@ -8,6 +8,7 @@ import polars as pl
 from graphkit.induction import evidence, paper
 from graphkit.induction.senses import Senses
 from graphkit.induction.similarity import exact_sum
+from graphkit.inventory import Inventory
 
 
 class Choice(NamedTuple):
@@ -18,6 +19,7 @@ class Choice(NamedTuple):
 def choose(
     rule: str,
     senses: Senses,
+    inventory: Inventory,
     members: pl.DataFrame,
     instances: pl.DataFrame,
     contexts: Mapping[str, pl.DataFrame],
@@ -28,8 +30,8 @@ def choose(
     """
     members = members.filter(pl.col("entry").is_in(instances["entry"].implode()))
     if rule == "evidence":
-        fitted = evidence.fitted_weights("selection" if "translated" in contexts else "disambiguation")
-        return by_scores(evidence.probabilities(senses, instances, contexts, fitted), members)
+        decide = by_equivalent if "translated" in contexts else by_sense
+        return decide(evidence.probabilities(senses, inventory, instances, contexts), members)
     chosen = paper.disambiguate(senses, members, instances, contexts["own"])
     translated = contexts.get("translated", contexts["own"].clear())
     ranking = _in_order(
@@ -38,33 +40,41 @@ def choose(
     return Choice(chosen.join(_best(ranking), on="instance"), ranking)
 
 
-def most_frequent(members: pl.DataFrame, instances: pl.DataFrame) -> Choice:
-    """The baseline: the most frequent equivalent, in the most frequent of the clusters that hold it."""
+def frequencies(members: pl.DataFrame, instances: pl.DataFrame) -> pl.DataFrame:
+    """The baselines' probabilities, which ignore the context: each equivalent's share of its word's uses."""
     lexicon = members.select("entry", "pair", "count").unique()
     shares = lexicon.with_columns(score=pl.col("count") / pl.col("count").sum().over("entry"))
-    return by_scores(instances.join(shares, on="entry").select("instance", "pair", "score"), members)
+    return instances.join(shares, on="entry").select("instance", "pair", "score")
 
 
-def by_scores(probabilities: pl.DataFrame, members: pl.DataFrame) -> Choice:
-    """The likeliest equivalent, in the likeliest of the clusters that hold it."""
+def by_sense(probabilities: pl.DataFrame, members: pl.DataFrame) -> Choice:
+    """The likeliest cluster, and its likeliest member. *Rive* and *berge* together may beat a likelier *banque*."""
     ranking = _in_order(probabilities, members)
+    chosen = _likeliest(ranking.join(members.select("cluster", "pair"), on="pair"), members)
+    inside = chosen.select("instance", "cluster").join(members.select("cluster", "pair"), on="cluster")
+    best = _best(ranking.join(inside, on=["instance", "pair"], how="semi", maintain_order="left"))
+    return Choice(chosen.join(best, on="instance"), ranking)
+
+
+def by_equivalent(probabilities: pl.DataFrame, members: pl.DataFrame) -> Choice:
+    """The likeliest equivalent, in the likeliest of the clusters that hold it."""
+    ranking, clusters = _in_order(probabilities, members), members.select("cluster", "pair")
     best = _best(ranking)
-    clusters = members.select(
-        "cluster", "pair", only=pl.col("cluster").min().over("entry") == pl.col("cluster").max().over("entry")
-    )
-    chosen = (
-        best.join(clusters, on="pair")
-        .drop("pair")
-        .join(clusters.drop("only"), on="cluster")
-        .join(ranking, on=["instance", "pair"])
-        .group_by("instance", "cluster")
-        .agg(pl.col("only").first(), score=exact_sum(pl.col("score")))
+    holders = best.join(clusters, on="pair").drop("pair").join(clusters, on="cluster")
+    chosen = _likeliest(holders.join(ranking, on=["instance", "pair"]), members)
+    return Choice(chosen.join(best, on="instance"), ranking)
+
+
+def _likeliest(scores: pl.DataFrame, members: pl.DataFrame) -> pl.DataFrame:
+    """instance, cluster, score and basis, from the scores of the members. Ties go to the more frequent."""
+    alone = members.filter(pl.col("cluster").n_unique().over("entry") == 1)["cluster"].implode()
+    basis = pl.when(pl.col("cluster").is_in(alone)).then(pl.lit("only sense")).otherwise(pl.lit("context"))
+    return (
+        scores.group_by("instance", "cluster")
+        .agg(score=exact_sum(pl.col("score")))
         .sort(-pl.col("score"), "cluster")
         .unique("instance", keep="first")
-    )
-    basis = pl.when("only").then(pl.lit("only sense")).otherwise(pl.lit("context"))
-    return Choice(
-        chosen.select("instance", "cluster", "score", basis=basis).join(best, on="instance"), ranking
+        .with_columns(basis=basis)
     )
 
 

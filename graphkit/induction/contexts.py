@@ -21,13 +21,25 @@ PLACES = {
     "left ending": (-1, "ending"),  # agreement shows in an ending (*nueva*) or a beginning (*kikubwa*)
     "right ending": (1, "ending"),
     "right beginning": (1, "beginning"),
+    "shape": (0, "shape"),  # the *Bank* of *Deutsche Bank* is left as it is
+    "left shape": (-1, "shape"),
+    "right shape": (1, "shape"),  # before another noun, *bank* is *bancaire*
 }
 KINDS = (*BAGS, *PLACES)
+_CASE = (
+    pl.when(pl.col("token") == 0)
+    .then(pl.lit("first"))
+    .when(pl.col("form").str.contains(r"^\p{Lu}"))
+    .then(pl.lit("capital"))
+    .otherwise(pl.lit("plain"))
+)
+SPELLING = ["token", "form", "folded", "word", "pos"]  # the columns that terms are made of
 TERMS = {
     "word": pl.col("word"),
     "folded": pl.col("folded"),
     "ending": pl.col("folded").str.tail(2),
     "beginning": pl.col("folded").str.head(2),
+    "shape": pl.format("<{} {}>", _CASE, pl.col("pos").fill_null("")),
 }
 EDGE = ""  # the term beyond either end of a sentence. It sorts first, so its number is 0
 
@@ -43,7 +55,7 @@ def keyed(column: str) -> pl.Expr:
 
 def terms_of(tokens: pl.DataFrame) -> pl.DataFrame:
     """What these tokens add to a vocabulary."""
-    terms = tokens.select("word", "folded").unique().select(**TERMS)
+    terms = tokens.select(SPELLING).with_columns(pl.col("token").clip(0, 1)).unique().select(**TERMS)
     return pl.concat([pl.Series([EDGE]), *terms]).drop_nulls().unique().to_frame("term")
 
 
@@ -80,9 +92,22 @@ def context_features(
         found[kind] = instances, np.where((start <= rows) & (rows < stop), terms, 0)
 
     if blank:
-        del found["form"]
+        del found["form"], found["shape"]
     tables = (
         pl.DataFrame({"instance": owners, "feature": terms * len(KINDS) + KINDS.index(kind)})
         for kind, (owners, terms) in found.items()
     )
     return pl.concat(tables).filter(pl.col("feature") >= 0).cast(pl.UInt32)
+
+
+def new_context(
+    tokens: pl.DataFrame, spans: pl.DataFrame, vocabulary: pl.Series, blank: bool = False
+) -> pl.DataFrame:
+    """`context_features` with their `term`, for text that was not learned from.
+
+    A term that the corpora lack is numbered after their own, since its vector still says something.
+    """
+    terms = terms_of(tokens)["term"]
+    vocabulary = pl.concat([vocabulary, terms.filter(~terms.is_in(vocabulary.implode())).sort()])
+    features = context_features(tokens, spans, vocabulary, blank)
+    return features.with_columns(term=pl.lit(vocabulary).gather(TERM))

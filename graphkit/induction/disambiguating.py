@@ -14,10 +14,11 @@ from graphkit.base.schemas import TEXTS, Schema, numbers, strings
 from graphkit.base.shards import Shard
 from graphkit.corpus.tokens import Analysis, read_tokens
 from graphkit.induction.choosing import choose
-from graphkit.induction.contexts import context_features
+from graphkit.induction.contexts import new_context
 from graphkit.induction.senses import Direction, Induced
 from graphkit.induction.spotting import find_words, spell
 from graphkit.induction.texts import opened
+from graphkit.inventory import Inventory
 from graphkit.lexicon.function_words import mark_content
 
 # A row for each content word and each language of its senses. Lines and tokens count from 1.
@@ -45,13 +46,17 @@ def disambiguate(
             (direction, *induced.synsets_of(direction.senses))
             for direction in induced.directions_from(text.lang, to)
         ]
-        jobs = [(shard, induced.analyses[text.lang], directions, rule) for shard in text.side.shards]
+        jobs = [
+            (shard, induced.analyses[text.lang], induced.inventory, directions, rule)
+            for shard in text.side.shards
+        ]
         yield from map_shards(_tag_shard, jobs)
 
 
 def _tag_shard(
     shard: Shard,
     analysis: Analysis,
+    inventory: Inventory,
     directions: list[tuple[Direction, pl.DataFrame, pl.DataFrame]],
     rule: str,
 ) -> pl.DataFrame:
@@ -61,8 +66,8 @@ def _tag_shard(
         senses = direction.senses
         words = find_words(tokens, senses)
         instances = words.drop_nulls("entry")
-        context = context_features(tokens, instances, senses.vocabulary)
-        chosen = choose(rule, senses, senses.read("members"), instances, {"own": context}).senses
+        context = new_context(tokens, instances, senses.vocabulary)
+        chosen = choose(rule, senses, inventory, senses.read("members"), instances, {"own": context}).senses
         unanswered = (
             pl.when(pl.col("entry").is_null()).then(pl.lit("unknown word")).otherwise(pl.lit("no evidence"))
         )

@@ -17,15 +17,22 @@ from graphkit.base.ids import lemma_of, pos_of
 from graphkit.induction.contexts import BAGS, KINDS
 from graphkit.induction.gains import Inputs, by_pair, by_pool
 from graphkit.induction.learning import sampled
+from graphkit.induction.lexicons import HABITS
+from graphkit.induction.meanings import nearness
 from graphkit.induction.senses import Senses
+from graphkit.inventory import Inventory
 
 type Source = tuple[str, str]  # of evidence: the "own" or the "translated" side, and one of POOLS
-type Weights = Mapping[Source, Mapping[str, float]]  # for each kind of feature; and under PRIOR, for PRIORS
+type Weights = Mapping[Source, Mapping[str, float]]  # for each kind of feature, or of PRIORS or `nearness`
 
-PRIOR = ("prior", "pair")
+PRIOR, VECTORS = ("prior", "pair"), ("vectors", "pair")
 PRIORS = {
     "share": (pl.col("count") / pl.col("count").sum().over("entry")).log(),
     "rarity": 1 / pl.col("count"),  # a pair that was seen twice is often an accident of alignment
+    # Ten uses in one article promise less than five in five.
+    "share of passages": (pl.col("passages") / pl.col("passages").sum().over("entry")).log(),
+    "rarity in passages": 1 / pl.col("passages"),
+    "sureness": pl.col("sureness") / pl.col("count") / 100,
 }
 # A pair has few contexts, so it borrows those of the pairs whose equivalents are the same or look alike.
 POOLS = {
@@ -38,24 +45,28 @@ POOLS = {
 
 
 @cache
-def fitted_weights(task: str) -> Weights:
-    """For "disambiguation" or "selection". One set serves every language."""
+def fitted_weights(task: str, side: str) -> Weights:
+    """For "disambiguation" or "selection", of the words on one side. One set serves every language."""
     return {
         tuple(source.split(": ")): kinds
-        for source, kinds in json.loads(models.INDUCTION.read_bytes())[task].items()
+        for source, kinds in json.loads(models.INDUCTION.read_bytes())[task][side].items()
     }
 
 
 def probabilities(
-    senses: Senses, instances: pl.DataFrame, contexts: Mapping[str, pl.DataFrame], weights: Weights
+    senses: Senses,
+    inventory: Inventory,
+    instances: pl.DataFrame,
+    contexts: Mapping[str, pl.DataFrame],
 ) -> pl.DataFrame:
     """instance, pair and `score`, for every equivalent of each instance (instance, entry).
 
-    `contexts` has the features of the "own" side, and of the "translated" side if there is one.
+    `contexts` has the `new_context` of the "own" side, and of the "translated" side if there is one.
     """
+    weights = fitted_weights("selection" if "translated" in contexts else "disambiguation", senses.side)
     candidates = candidates_of(senses, instances)
     odds = np.zeros(candidates.height)
-    for source, kind, values in evidence(senses, candidates, contexts, weights):
+    for source, kind, values in evidence(senses, inventory, candidates, contexts, weights):
         odds += weights[source][kind] * values
     return candidates.select(
         "instance", "pair", score=softmax(odds, candidates["instance"].rle_id().to_numpy().astype(int))
@@ -64,18 +75,31 @@ def probabilities(
 
 def candidates_of(senses: Senses, instances: pl.DataFrame) -> pl.DataFrame:
     """Each instance beside each of its word's equivalents, with their PRIORS."""
-    lexicon = senses.read("lexicon").select("entry", "pair", **PRIORS)
-    return instances.select("instance", "entry").join(lexicon, on="entry", maintain_order="left_right")
+    habits = senses.tables.read("pairs", ["pair", *HABITS])
+    lexicon = senses.read("lexicon").join(habits, on="pair", maintain_order="left")
+    return instances.select("instance", "entry").join(
+        lexicon.select("entry", "pair", **PRIORS), on="entry", maintain_order="left_right"
+    )
 
 
 def evidence(
-    senses: Senses, candidates: pl.DataFrame, contexts: Mapping[str, pl.DataFrame], weights: Weights
+    senses: Senses,
+    inventory: Inventory,
+    candidates: pl.DataFrame,
+    contexts: Mapping[str, pl.DataFrame],
+    weights: Weights,
 ) -> Iterator[tuple[Source, str, np.ndarray]]:
     """Each term that has a weight, with its value for every candidate."""
     for name in weights[PRIOR]:
         yield PRIOR, name, candidates[name].to_numpy()
     lexicon = senses.read("lexicon").with_columns(uses=sampled())
     rivals = candidates.with_row_index("row").filter(pl.col("share") < 0).sort("pair")
+    if VECTORS in weights:
+        found = nearness(senses, inventory, rivals, contexts["own"]) if rivals.height else {}
+        for name in weights[VECTORS]:
+            values = np.zeros(candidates.height, np.float32)
+            values[rivals["row"]] = found[name] if found else 0
+            yield VECTORS, name, values
     for side, context in contexts.items():
         context = context.sort("instance", maintain_order=True)
         seen = (senses if side == "own" else senses.other).contexts(feature=context["feature"])

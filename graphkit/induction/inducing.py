@@ -19,7 +19,7 @@ from graphkit.lexicon.function_words import FUNCTION_WORDS
 
 SCHEMAS = {
     "filters": strings("from", "to") | counts("aligned", *lexicons.FILTERS, "kept", "words", "clusters"),
-    "pairs": numbers("pair") | strings(*lexicons.KEYS) | counts("count"),
+    "pairs": numbers("pair") | strings(*lexicons.KEYS) | counts("count", *lexicons.HABITS),
     "lexicon": lexicons.LEXICON,
     "vocabulary": strings("term"),
     "function_words": FUNCTION_WORDS,

@@ -12,7 +12,7 @@ from graphkit.base.storage import Tables
 from graphkit.errors import InputError
 from graphkit.induction import OTHER, lexicons, spotting
 from graphkit.induction.aligned import Bitext, spans_on, tokens_on, translated
-from graphkit.induction.contexts import IN_SENTENCE, context_features, keyed, terms_of
+from graphkit.induction.contexts import IN_SENTENCE, SPELLING, context_features, keyed, terms_of
 from graphkit.induction.senses import Senses
 from graphkit.induction.similarity import weigh, weighted_jaccard
 
@@ -28,10 +28,10 @@ def learn(
     if min_count < 1:
         raise InputError(f"--min-count is 1 or more, so it cannot be {min_count}.")
     sides, shards = [Senses(out, side) for side in OTHER], bitexts(corpora)
-    links, spellings = tally(*lexicons.KEYS), tally(*spotting.KEYS)
+    links, habits, spellings = tally(*lexicons.KEYS), tally(*lexicons.KEYS), tally(*spotting.KEYS)
     vocabularies = tally("term"), tally("term")
     for tables in map_shards(_count_words, [(shard,) for shard in shards]):
-        for sums, table in zip((links, spellings, *vocabularies), tables, strict=True):
+        for sums, table in zip((links, habits, spellings, *vocabularies), tables, strict=True):
             sums.add(table)
     pairs = links.total().with_row_index("pair")
     reports, kept = {}, []
@@ -43,7 +43,8 @@ def learn(
         senses.write("function_words", function_words if senses.side == "source" else function_words.clear())
     Senses(out, "source").write("spellings", spellings.total())
     pairs = pairs.filter(pl.col("pair").is_in(pl.concat(kept).implode()))
-    out.write("pairs", pairs.select("pair", *lexicons.KEYS, "count"))
+    pairs = pairs.join(habits.total(), on=lexicons.KEYS, maintain_order="left")
+    out.write("pairs", pairs.select("pair", *lexicons.KEYS, "count", *lexicons.HABITS))
 
     for senses in sides:
         jobs = [(shard, senses) for shard in shards]
@@ -62,9 +63,10 @@ def learn(
 
 
 def _count_words(bitext: Bitext) -> tuple[pl.DataFrame, ...]:
-    target, source = (shard.read("tokens", ["sentence", "folded", "word"]) for shard in bitext)
-    spellings = spotting.count_spellings(translated(bitext), source)
-    return lexicons.count_links(bitext[1].read("pairs")), spellings, terms_of(target), terms_of(source)
+    target, source = (shard.read("tokens", ["sentence", *SPELLING]) for shard in bitext)
+    links, standing = lexicons.count_links(bitext[1].read("pairs")), translated(bitext)
+    spellings = spotting.count_spellings(standing, source)
+    return links, lexicons.count_habits(standing), spellings, terms_of(target), terms_of(source)
 
 
 def _count_features(bitext: Bitext, senses: Senses) -> Sums:

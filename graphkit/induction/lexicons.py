@@ -14,6 +14,9 @@ FILTERS = ["part_of_speech", "intersection", "rare", "surplus"]
 OWN_LINKS = {"target": "backward", "source": "forward"}  # the links that each side's words chose
 MOST_EQUIVALENTS = 20  # pairs grow with the square of this, and cliques faster still
 RARE_SHARE = 0.25  # an equivalent with this share of its word's uses is never too rare
+# Of a pair's uses: how many passages they lie in, and the sum of the aligner's probabilities, as percentages.
+HABITS = ["passages", "sureness"]
+PASSAGE = 50  # sentences: about one article, within which a translator keeps to one word
 
 
 def same_part_of_speech() -> pl.Expr:
@@ -32,6 +35,14 @@ def count_links(pairs: pl.DataFrame) -> pl.DataFrame:
         count=pl.col("linked") & same,
     )
     return counted.cast({pl.Boolean: pl.Int64}).group_by(KEYS).sum()
+
+
+def count_habits(pairs: pl.DataFrame) -> pl.DataFrame:
+    """HABITS, for the PAIRS that stand."""
+    return pairs.group_by(KEYS).agg(
+        passages=(pl.col("sentence") // PASSAGE).n_unique().cast(pl.Int64),
+        sureness=(pl.col("probability") * 100).round().cast(pl.Int64).sum(),
+    )
 
 
 def build_lexicon(links: pl.DataFrame, side: str, min_count: int) -> tuple[pl.DataFrame, dict[str, int]]:

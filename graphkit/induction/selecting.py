@@ -12,7 +12,7 @@ from graphkit.corpus.formats.shards import cleaned
 from graphkit.corpus.tokens import analyse
 from graphkit.errors import InputError
 from graphkit.induction.choosing import choose
-from graphkit.induction.contexts import context_features
+from graphkit.induction.contexts import new_context
 from graphkit.induction.senses import Direction, Induced
 from graphkit.induction.spotting import find_words, spell
 from graphkit.induction.texts import guess_language
@@ -56,11 +56,11 @@ def select(
 
     gap = blank.select("sentence", instance=pl.lit(instance["instance"]), first="token", last="token")
     contexts = {
-        "own": context_features(own, instance, senses.vocabulary),
-        "translated": context_features(translated, gap, senses.other.vocabulary, blank=True),
+        "own": new_context(own, instance, senses.vocabulary),
+        "translated": new_context(translated, gap, senses.other.vocabulary, blank=True),
     }
     members = senses.read("members")
-    choice = choose(rule, senses, members, instance, contexts)
+    choice = choose(rule, senses, induced.inventory, members, instance, contexts)
     if choice.senses.is_empty():
         raise InputError(
             f"The sentence shares no feature with any sense of {instance['lemma'].item()!r}, so the paper's rule "

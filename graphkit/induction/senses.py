@@ -11,6 +11,7 @@ from graphkit.corpus.tokens import Analysis
 from graphkit.errors import InputError
 from graphkit.induction import OTHER
 from graphkit.induction.matches import SUPPORTED, match_clusters
+from graphkit.inventory import Inventory
 from graphkit.languages import base_language
 from graphkit.languages.tags import choose_language, language_tag
 
@@ -78,6 +79,12 @@ class Induced:
     @property
     def languages(self) -> list[str]:
         return list(self.analyses)[1:]
+
+    @property
+    def inventory(self) -> Inventory:
+        inventory = self.analyses[self.english].inventory
+        assert inventory
+        return inventory
 
     def both_ways(self, lang: str) -> list[Direction]:
         forward = Direction(self.english, lang, Senses(self.clusters / lang, "target"))
