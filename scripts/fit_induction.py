@@ -59,44 +59,43 @@ def development_sets(data, work, scratch):
 
 
 def examples(bitext, senses, repeats):
-    references, contexts, _ = held_out(bitext, senses, "nva", blind=False)
+    references, contexts, _ = held_out(bitext, senses, "n", blind=False)
     return references.filter(~pl.col("sentence").is_in(repeats)), contexts
 
 
-def fit(sets, terms):
-    """Each set counts alike, whatever its size."""
-    values, rows = [], []
-    for senses, tests in sets:
-        size = sum(references.height for references, _ in tests)
-        for references, contexts in tests:
-            candidates = candidates_of(senses, references)
-            found = {
-                (source, kind): value
-                for source, kind, value in evidence(senses, load_inventory(), candidates, contexts, terms)
-            }
-            values.append(
-                np.column_stack([found[source, kind] for source in terms for kind in terms[source]])
-            )
-            candidates = candidates.join(references, on="instance", maintain_order="left")
-            rows.append(candidates.with_columns(part=len(rows), importance=1 / size))
-    right, groups, importance = pl.concat(rows).select(
-        pl.col("pair") == pl.col("reference"),
-        pl.struct("part", "instance").rle_id().cast(pl.Int64),
-        "importance",
-    )
-    weights = conditional_logit(
-        np.concatenate(values), right.to_numpy(), groups.to_numpy(), RIDGE, importance=importance.to_numpy()
-    )
-    fitted = iter(weights.round(2).tolist())
+def choices(senses, tests):
+    """A row for each equivalent of each instance, with the terms of selection, which include the other task's."""
+    terms, tables = fitted_weights("selection", senses.side), []
+    for references, contexts in tests:
+        candidates = candidates_of(senses, references).filter(pl.col("share") < 0)
+        found = evidence(senses, load_inventory(), candidates, contexts, terms)
+        tables.append(
+            candidates.join(references, on="instance", maintain_order="left")
+            .select("sentence", "instance", "pair", right=pl.col("pair") == pl.col("reference"))
+            .with_columns(pl.Series(column(source, kind), values, pl.Float32) for source, kind, values in found)
+        )
+    rows = pl.concat(tables).with_columns(side=pl.lit(senses.side))
+    return rows.with_columns(importance=1 / pl.col("right").sum())  # each set counts alike, whatever its size
+
+
+def column(source, kind):
+    return ": ".join([*source, kind])
+
+
+def fit(rows, terms):
+    values = rows.select(column(source, kind) for source in terms for kind in terms[source]).to_numpy()
+    # A cosine varies far less than a log, and the ridge must not hold it down for that.
+    scales = values.std(axis=0, dtype=np.float64)
+    groups = rows.select(pl.struct("sentence", "instance").rle_id().cast(pl.Int64)).to_series().to_numpy()
+    right, importance = (rows[name].to_numpy() for name in ("right", "importance"))
+    weights = conditional_logit(values / scales, right, groups, RIDGE, importance=importance, steps=7)
+    fitted = iter((weights / scales).round(2).tolist())
     return {": ".join(source): {kind: next(fitted) for kind in terms[source]} for source in terms}
 
 
-def refit(sets):
+def refit(rows):
     return {
-        task: {
-            side: fit([one for one in sets if one[0].side == side], fitted_weights(task, side))
-            for side in OTHER
-        }
+        task: {side: fit(rows.filter(side=side), fitted_weights(task, side)) for side in OTHER}
         for task in ("disambiguation", "selection")
     }
 
@@ -104,5 +103,6 @@ def refit(sets):
 if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as scratch:
         shared, work = map(Path, [*sys.argv[1:], scratch][:2])
-        model = refit(list(development_sets(shared / "data", work, Path(scratch))))
+        sets = development_sets(shared / "data", work, Path(scratch))
+        model = refit(pl.concat([choices(*one) for one in sets], how="diagonal"))
     models.INDUCTION.write_text(json.dumps(model, indent=1) + "\n")
