@@ -21,7 +21,7 @@ from graphkit.base.storage import Tables
 from graphkit.evaluation.induction import HELD_OUT, held_out, part_of
 from graphkit.induction import OTHER
 from graphkit.induction.aligned import translated
-from graphkit.induction.evidence import candidates_of, evidence, fitted_weights
+from graphkit.induction.evidence import VECTORS, candidates_of, evidence, fitted_weights
 from graphkit.induction.learning import learn
 from graphkit.induction.senses import Senses
 from graphkit.inventory import load_inventory
@@ -32,6 +32,9 @@ FITTED = [("news", "es"), ("news", "de"), ("swahili", "sw"), ("russian", "ru")]
 TESTED = ["news", "greek", "swahili", "russian", "chinese", "turkish", "hindi"]
 DEVELOPMENT = (0.8, 0.9)
 RIDGE = 4e-3
+# Most choices in a corpus are between near synonyms, and a fit to those is too timid with a homonym: at its weight,
+# "We walked along the river bank" is financial. Raising it costs about 0.1 of enriched F on the ninth tenths.
+TRUST_IN_SYNSETS = 1.5
 
 
 def repeats_of_tests(data):
@@ -72,7 +75,9 @@ def choices(senses, tests):
         tables.append(
             candidates.join(references, on="instance", maintain_order="left")
             .select("sentence", "instance", "pair", right=pl.col("pair") == pl.col("reference"))
-            .with_columns(pl.Series(column(source, kind), values, pl.Float32) for source, kind, values in found)
+            .with_columns(
+                pl.Series(column(source, kind), values, pl.Float32) for source, kind, values in found
+            )
         )
     rows = pl.concat(tables).with_columns(side=pl.lit(senses.side))
     return rows.with_columns(importance=1 / pl.col("right").sum())  # each set counts alike, whatever its size
@@ -94,10 +99,13 @@ def fit(rows, terms):
 
 
 def refit(rows):
-    return {
+    model = {
         task: {side: fit(rows.filter(side=side), fitted_weights(task, side)) for side in OTHER}
         for task in ("disambiguation", "selection")
     }
+    vectors = model["disambiguation"]["target"][": ".join(VECTORS)]
+    vectors["synset"] = round(TRUST_IN_SYNSETS * vectors["synset"], 2)
+    return model
 
 
 if __name__ == "__main__":

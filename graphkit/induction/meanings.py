@@ -16,13 +16,14 @@ from graphkit.models.vectors import dots, places, unit, weighted_sums
 from graphkit.senses.glosses import SCALE
 from graphkit.senses.sense_tables import SenseTables, sense_tables
 
-VIEWS = ["sentence", "near", "left", "right"]  # the kinds of feature whose terms are compared
+# The kinds of feature whose terms are compared, and the weight of each in the context as a whole.
+VIEWS = {"sentence": 1.0, "near": 0.5, "left": 1.0, "right": 1.0}
 SHRINKING = 8  # contexts like its word's that each pair is taken to have, beside its own
 SPELLING = 0.3  # the weight of a foreign word's own vector, beside that of its English equivalents
 LONGEST = 25  # a name's vector is the sum of many subwords, and says no more for that
-NEAR = 0.5  # the weight of the nearest words, beside the whole sentence
-# What makes a synset likely, in log-odds.
-PRIOR, IN_CONTEXT, IN_PAIR, SEMCOR = 0.5, 7, 10, 0.4
+# A synset's log-odds: these weigh its log prior, and its fit to one context or to all of a pair's.
+PRIOR, IN_CONTEXT, IN_PAIR = 0.5, 7, 10
+SEMCOR = 0.4  # in that fit, the weight of its contexts in SemCor beside its gloss
 UNSEEN = 0.1  # uses that each synset is taken to have, so that one with none favours no pair
 
 
@@ -34,6 +35,11 @@ class Rows(NamedTuple):
 
     context: np.ndarray
     pair: np.ndarray
+
+
+class Summed(NamedTuple):
+    vectors: np.ndarray
+    weights: np.ndarray  # the total that went into each
 
 
 def nearness(
@@ -51,32 +57,35 @@ def nearness(
     rows = Rows(places(candidates["instance"], instances), places(candidates["pair"], lexicon["pair"]))
     viewed = KIND.is_in([KINDS.index(kind) for kind in VIEWS])
     seen = senses.contexts(viewed, pair=lexicon["pair"])
-    seen = seen.select("feature", "count", owner=_numbered("pair", lexicon["pair"]))
     context = context.filter(viewed, pl.col("instance").is_in(instances.implode()))
-    terms = pl.concat([seen, context], how="diagonal").select(number=TERM.unique().sort())["number"]
-    new = context.filter(TERM >= len(vocabulary := senses.vocabulary)).unique("feature").sort("feature")
-    spelled = pl.concat(
-        [vocabulary.gather(terms.filter(terms < len(vocabulary))), new["term"].unique(maintain_order=True)]
-    )
-    vectors = term_vectors(senses, inventory, spelled)
-    lengths = np.sqrt(np.linalg.norm(vectors, axis=1).clip(0, LONGEST))
-    vectors = unit(vectors)
-    context = context.select("feature", count=1, owner=_numbered("instance", instances))
+    terms = _terms(senses, seen, context)
+    vectors = term_vectors(senses, inventory, terms["term"])
+    lengths = np.linalg.norm(vectors, axis=1).clip(0, LONGEST) / LONGEST  # a function word's is short
+    vectors, at = unit(vectors), _numbered(TERM, terms["number"])
+    seen = seen.select(KIND, "count", at=at, owner=_numbered(pl.col("pair"), lexicon["pair"]))
+    context = context.select(KIND, count=1, at=at, owner=_numbered(pl.col("instance"), instances))
 
-    def summed(table: pl.DataFrame, kind: str, size: int) -> tuple[np.ndarray, np.ndarray]:
-        table = table.filter(KIND.eq(KINDS.index(kind)))
-        at = terms.search_sorted(table.select(TERM).to_series()).to_numpy()
-        weights = table["count"].to_numpy() * (lengths[at] if kind in BAGS else 1)
-        return _sums(table["owner"], at, weights, vectors, size), np.bincount(table["owner"], weights, size)
+    def summed(table: pl.DataFrame, kind: str, weights: np.ndarray, size: int) -> Summed:
+        table = table.filter(feature=KINDS.index(kind))
+        weights = table["count"].to_numpy() * weights[table["at"]]
+        owners = table["owner"].to_numpy()
+        return Summed(_sums(owners, table["at"], weights, vectors, size), np.bincount(owners, weights, size))
 
-    found, here, usual = {}, {}, {}
-    for kind in VIEWS:
-        here[kind] = unit(summed(context, kind, len(instances))[0])
-        usual[kind], mass = summed(seen, kind, lexicon.height)
-        leaning = _leaning(lexicon, usual[kind], mass)
-        found[kind] = dots(here[kind], rows.context, leaning, rows.pair)
+    found = {}
+    whole, typical = (np.zeros((len(of), vectors.shape[1]), np.float32) for of in (instances, lexicon))
+    for kind, weight in VIEWS.items():
+        weights = np.sqrt(lengths) if kind in BAGS else np.ones_like(lengths)
+        here = unit(summed(context, kind, weights, len(instances)).vectors)
+        usual = summed(seen, kind, weights, lexicon.height)
+        leaning = _leaning(lexicon, usual)
+        found[kind] = dots(here, rows.context, leaning, rows.pair)
         found[f"{kind} distance"] = np.einsum("ij,ij->i", leaning, leaning)[rows.pair]
-    whole, typical = (unit(unit(view["sentence"]) + NEAR * unit(view["near"])) for view in (here, usual))
+        if kind in BAGS:
+            whole += weight * here
+            typical += weight * unit(usual.vectors)
+        else:  # *river* in *river bank* says much, and *the* in its place says nothing
+            whole += weight * summed(context, kind, lengths, len(instances)).vectors
+    whole, typical = unit(whole), unit(typical)
     english, meaning = _meanings(senses, inventory, lexicon)
     found["meaning"] = dots(whole, rows.context, meaning, rows.pair)
     if senses.side == "target":
@@ -136,9 +145,15 @@ def through_synsets(
     return np.log(np.bincount(candidates, chances * lifts[at], len(size)) + (size == 0))
 
 
-def _leaning(lexicon: pl.DataFrame, sums: np.ndarray, mass: np.ndarray) -> np.ndarray:
+def _terms(senses: Senses, seen: pl.DataFrame, context: pl.DataFrame) -> pl.DataFrame:
+    """The `number` and the `term` of each that either table has."""
+    known = seen.select(number=TERM.unique()).with_columns(term=pl.lit(senses.vocabulary).gather("number"))
+    return pl.concat([known, context.select(TERM.alias("number"), "term")]).unique("number").sort("number")
+
+
+def _leaning(lexicon: pl.DataFrame, contexts: Summed) -> np.ndarray:
     """How each pair's mean context differs from its word's. With few contexts it stays near zero."""
-    words = _runs(lexicon["entry"].to_numpy())
+    (sums, mass), words = contexts, _runs(lexicon["entry"].to_numpy())
     whole = _sums(words, np.arange(len(words)), np.ones(len(words)), sums, words[-1] + 1)
     direction = unit(whole)[words]
     per_context = np.bincount(words, mass)[words] / _uses(lexicon)["total"].to_numpy()
@@ -191,8 +206,8 @@ def _uses(lexicon: pl.DataFrame) -> pl.DataFrame:
     return lexicon.select(uses=sampled(), total=sampled().sum().over("entry"))
 
 
-def _numbered(column: str, values: pl.Series) -> pl.Expr:
-    return pl.col(column).replace_strict(values, pl.int_range(len(values), eager=True))
+def _numbered(column: pl.Expr, values: pl.Series) -> pl.Expr:
+    return column.replace_strict(values, pl.int_range(len(values), eager=True))
 
 
 def _runs(values: np.ndarray) -> np.ndarray:
