@@ -1,8 +1,9 @@
 """Reproduce every figure of docs/induction.md.
 
-    python benchmarks/induction.py SHARED [--work DIR] [scores] [meteor] [speed]
+    python benchmarks/induction.py SHARED [--work DIR] [scores] [clear] [meteor] [speed]
 
 scores  the paper's two tables, by both rules, on the last tenth of each corpus
+clear   sentences whose sense is plain to a reader, with the senses of `news`
 meteor  what the clusters add to METEOR, between translations of one sentence and of different sentences
 speed   `induce` beside `run`, and `disambiguate` beside `load`, on SemCor
 
@@ -19,16 +20,68 @@ import tempfile
 import time
 from pathlib import Path
 
+import polars as pl
+
 from graphkit import Workspace
 from graphkit.base.choices import RULES
 from graphkit.commands.printing import print_table
 
 CORPORA = [("greek", "el"), ("news", "es"), ("news", "fr"), ("news", "de"), ("swahili", "sw")]
+CORPORA += [("russian", "ru"), ("chinese", "zh"), ("turkish", "tr"), ("hindi", "hi")]
 # The paper's figures, on its own English-Greek corpora.
 PAPER = {
     "wsd_": {"baseline": 51.42, "enriched_f": 76.99},
     "": {"baseline": 52.14, "strict_f": 48.37, "enriched_f": 77.79},
 }
+# Model-written and model-labelled, after the weights were settled: language, word, right translations, sentence.
+CLEAR = """\
+en|bank|orilla rive berge ufer|Fishermen stood on the far bank of the Danube.
+en|bank|orilla rive berge ufer|The flood water rose over the banks and covered the meadow.
+en|bank|banco banque bank|The bank refused to give him a mortgage.
+en|arm|arma arme waffe|The rebels bought arms and ammunition abroad.
+en|arm|brazo bras arm|She broke her arm and her wrist in the fall.
+en|power|energía electricidad énergie électricité strom energie|The turbines generate power for the grid.
+en|power|poder pouvoir macht|The generals seized power and dissolved parliament.
+en|sentence|frase oración phrase satz|The first sentence of the text has ten words and no verb.
+en|sentence|sentencia condena pena peine condamnation strafe urteil haftstrafe|\
+The judge gave the killer a long sentence.
+en|goal|gol but tor treffer|The striker scored a goal in the second half.
+en|goal|objetivo meta objectif but ziel|The goal of the reform is to cut the deficit.
+en|paper|periódico diario journal zeitung blatt|The editor of the paper printed the story on the front page.
+en|paper|papel papier|Wrap the box in a sheet of brown paper.
+en|head|jefe director chef directeur leiter|She was appointed head of the department.
+en|head|cabeza tête kopf|The blow to his head fractured his skull.
+en|race|raza race rasse|Nobody may be refused a job because of race or religion.
+en|race|carrera course rennen|The fastest driver won the race on the last lap.
+en|character|personaje personnage figur|The actor plays the main character in the film.
+en|character|carácter caractère charakter|Honesty is part of his character.
+en|letter|letra lettre buchstabe|The alphabet has twenty-six letters.
+en|letter|carta lettre brief schreiben|He sent a letter to the minister.
+en|trial|ensayo prueba essai test versuch studie|The drug was tested on patients in a trial.
+en|trial|juicio proceso procès prozess verfahren|The witness testified at the murder trial.
+en|table|tabla tableau classement tabelle|The table lists the figures in rows and columns.
+en|table|mesa table tisch|Put the plates on the table for dinner.
+en|wood|bosque bois forêt wald|Deer live in the woods among the trees.
+en|wood|madera bois holz|The chair is made of wood and steel.
+en|party|fiesta fête soirée party feier|The guests drank champagne and danced at the party.
+en|party|partido parti partei|Voters turned against the party.
+es|carrera|race|El piloto ganó la carrera en la última vuelta.
+es|carrera|career|Comenzó su carrera como actriz.
+es|papel|paper|Escribió con lápiz en una hoja de papel.
+es|papel|role part|El actor tiene un papel en la película.
+es|estación|season|El invierno es la estación más fría del año.
+es|estación|station|El tren llegó a la estación.
+fr|pièce|room|La maison a une pièce avec deux fenêtres et un lit.
+fr|pièce|play|Les acteurs jouent la pièce au théâtre.
+fr|histoire|story|Elle raconte une histoire aux enfants.
+fr|histoire|history|C'est la pire guerre de l'histoire du pays.
+fr|droit|law|Il est professeur de droit à l'université.
+fr|droit|right|Chaque citoyen a le droit de voter.
+de|preis|prize award|Die Jury verlieh dem Autor den Preis für seinen Roman.
+de|preis|price|Der Preis für Benzin ist gestiegen.
+de|seite|page|Das Buch hat dreihundert Seiten.
+de|seite|side|Er stand auf der anderen Seite der Straße.
+"""
 
 
 def loaded(data, work, corpus, lang):
@@ -55,6 +108,38 @@ def scores(data, work):
                 for (corpus, rule), row in found.items()
             ]
         )
+
+
+def clear(data, work):
+    with Workspace(work / "news") as workspace:
+        workspace.load(*(data / "news" / f"news.{code}.gz" for code in ("en", "es", "fr", "de")))
+        workspace.induce()
+        print_clear(workspace)
+
+
+def print_clear(workspace):
+    """A case counts for each language in which the word has a right translation and a wrong one."""
+    schema = ["from", "lemma", "right", "text"]
+    cases = pl.DataFrame([line.split("|") for line in CLEAR.splitlines()], schema, orient="row")
+    cases = cases.with_columns(
+        pl.col("right").str.split(" "), line=pl.int_range(1, pl.len() + 1).over("from")
+    )
+    answers = pl.concat(
+        some.join(workspace.disambiguate("\n".join(some["text"]), lang), on=["line", "lemma"])
+        for (lang,), some in cases.partition_by("from", as_dict=True).items()
+    )
+    files = sorted((workspace.path / "out").glob("*.clusters.tsv"))
+    clusters = pl.concat(pl.read_csv(file, separator="\t", infer_schema=False) for file in files)
+    known = clusters.group_by("lemma", "pos", pl.col("lang").alias("from"), lang="members_lang").agg(
+        known=pl.col("members").str.split(", ").explode()
+    )
+    good, bad = pl.col("known").list.set_intersection("right"), pl.col("known").list.set_difference("right")
+    answers = answers.join(known, on=["from", "lemma", "pos", "lang"], maintain_order="left").filter(
+        good.list.len() > 0, bad.list.len() > 0
+    )
+    wrong = answers.filter(~pl.col("right").list.contains(pl.col("translation")))
+    print(f"\nClear cases: {answers.height - wrong.height} of {answers.height} are right. The others:")
+    print_table(wrong.select("text", "lang", "translation", "score").to_dicts())
 
 
 def meteor(data, work):
@@ -119,7 +204,7 @@ def speed(data, work, repeats=3):
 
 
 def main():
-    parts = {"scores": scores, "meteor": meteor, "speed": speed}
+    parts = {"scores": scores, "clear": clear, "meteor": meteor, "speed": speed}
     parser = argparse.ArgumentParser(
         description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
     )

@@ -10,11 +10,12 @@ from conftest import unlike
 from graphkit import InputError, Workspace
 from graphkit.evaluation.induction import count_correct
 from graphkit.induction import learning, lexicons
-from graphkit.induction.choosing import Choice
+from graphkit.induction.choosing import Choice, by_equivalent, by_sense, frequencies
 from graphkit.induction.clustering import find_clusters
 from graphkit.induction.contexts import IN_SENTENCE, KINDS, TERM, context_features
 from graphkit.induction.evidence import PRIOR, evidence
 from graphkit.induction.matches import match_clusters, supported_synsets
+from graphkit.inventory import load_inventory
 from graphkit.workspace.outputs import induced_in
 
 # Only the first words are linked, so the lexicon is *bank* with four equivalents.
@@ -158,7 +159,8 @@ def test_the_default_rules_gains(senses):
         ("own", "pair"): {"near": 1, "right": 1},
         ("own", "equivalent"): {"near": 1, "right": 1},
     }
-    found = [values for *_, values in evidence(senses, candidates, {"own": context.cast(pl.UInt32)}, weights)]
+    contexts = {"own": context.cast(pl.UInt32)}
+    found = [values for *_, values in evidence(senses, load_inventory(), candidates, contexts, weights)]
     assert list(names(senses).values()) == ["banque", "berge", "caisse", "rive"]
     expected = [
         np.square([4 / 3.2, 2 / 2.6, 3 / 2.6, 2 / 2.6]),
@@ -185,6 +187,26 @@ def test_strict_enriched_and_weighted_counts(senses):
     assert counts == pytest.approx(
         {"answers": 3, "size": 6, "strict": 1, "enriched": 2, "weighted": weighted}, abs=1e-3
     )
+
+
+def test_the_commonest_sense_need_not_hold_the_commonest_equivalent():
+    members = pl.DataFrame({"entry": 0, "cluster": [0, 0, 1], "pair": [1, 2, 0], "count": [4, 3, 5]})
+    shares = frequencies(members, pl.DataFrame({"instance": [0], "entry": 0}).cast({"entry": pl.Int32}))
+    assert by_sense(shares, members).senses["cluster", "pair"].rows() == [(0, 1)]
+    assert by_equivalent(shares, members).senses["cluster", "pair"].rows() == [(1, 0)]
+
+
+def test_a_rare_sense_wins_by_words_that_it_was_never_seen_with(tmp_path):
+    things = ["money", "loan", "credit", "account", "investor", "debt"] * 10
+    corpus = [(f"bank {thing} {unlike(n)}/X", f"banque {unlike(n)}/X") for n, thing in enumerate(things)]
+    corpus += [("bank river boat", "rive fleuve"), ("bank fish water", "rive poisson")]
+    with loaded(tmp_path, corpus) as workspace:
+        workspace.induce()
+        text = (
+            "The canoe drifted to the muddy bank of the stream.\nThe bank refused him a mortgage.\nThe bank."
+        )
+        rows = workspace.disambiguate(text, "en").filter(lemma="bank")
+    assert rows["translation"].to_list() == ["rive", "banque", "banque"]
 
 
 def clustered(*words, disjoint=False):
@@ -249,6 +271,8 @@ def test_a_long_line_gives_a_bounded_context():
             "token": range(2000),
             "start": range(2000),
             "word": words,
+            "form": words,
+            "pos": "n",
             "folded": words,
             "content": True,
         }
