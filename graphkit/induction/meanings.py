@@ -174,7 +174,8 @@ def _meanings(senses: Senses, inventory: Inventory, lexicon: pl.DataFrame) -> tu
         .filter(pl.col("word") != pl.col("target"))
         .select("index", lemma_of("target"), weight=(pl.col("others") / (pl.col("count") + 1)).sqrt())
     )
-    return own, unit(own + _english_sums(inventory, *others, len(own), unit_length=True))
+    owners, terms, weights = others
+    return own, unit(own + _english_sums(inventory, owners, terms, weights, len(own), unit_length=True))
 
 
 def _english(inventory: Inventory, terms: pl.Series) -> np.ndarray:
