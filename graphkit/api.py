@@ -572,7 +572,9 @@ class Workspace:
         lang = choose_language(lang or state.languages[0], state.languages)
         corpora = state.evidence(lang)
         listed = state.stage(f"lexicon:{lang}").read("function_words")
-        return evaluate_induction(corpora, listed, "source" if reverse else "target", pos, rule, min_count)
+        return evaluate_induction(
+            corpora, listed, "source" if reverse else "target", pos, rule, min_count, state.inventory
+        )
 
     def evaluate_translation(
         self, output: File, *references: File, lang: str | None = None, encoding: str | None = None

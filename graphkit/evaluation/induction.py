@@ -21,7 +21,7 @@ from graphkit.induction.contexts import new_context
 from graphkit.induction.learning import compare_equivalents, learn
 from graphkit.induction.senses import Senses
 from graphkit.induction.spotting import find_words
-from graphkit.inventory import Inventory, load_inventory
+from graphkit.inventory import Inventory
 
 HELD_OUT = (0.9, 1.0)
 LEAST_EQUIVALENTS = 3
@@ -34,7 +34,7 @@ def evaluate_induction(
     pos: str,
     rule: str,
     min_count: int,
-    inventory: Inventory | None = None,
+    inventory: Inventory,
 ) -> Scores:
     """For one language's corpora. Senses are learned from the sentences before HELD_OUT, and from no others."""
     check_choice("rule", rule, RULES)
@@ -50,7 +50,7 @@ def evaluate_induction(
             for name in ("", "disjoint_")
         }
         jobs = [
-            (bitext, senses, inventory or load_inventory(), pos, rule, clusterings, similarities)
+            (bitext, senses, inventory, pos, rule, clusterings, similarities)
             for bitext in bitexts(part_of(corpora, *HELD_OUT))
         ]
         for counts in map_shards(_score_shard, jobs, "Scoring the held-out sentences"):
