@@ -105,7 +105,12 @@ def new_machine(tmp_path):
     with ThreadingHTTPServer(("127.0.0.1", 0), Hub) as hub:
         threading.Thread(target=hub.serve_forever, daemon=True).start()
         address = f"http://127.0.0.1:{hub.server_port}"
-        names = {"HF_ENDPOINT": address, "PIP_INDEX_URL": address, "NO_PROXY": "127.0.0.1"}
+        names = {
+            "HF_ENDPOINT": address,
+            "PIP_INDEX_URL": address,
+            "NO_PROXY": "127.0.0.1",
+            "HF_HUB_ETAG_TIMEOUT": "10",
+        }
         names |= {"HF_HUB_CACHE": str(tmp_path / "hub"), "GRAPHKIT_CACHE": str(tmp_path / "cache")}
 
         def run(*arguments, refuses=True):
