@@ -1,14 +1,17 @@
 """From link probabilities to alignment shards."""
 
+from collections.abc import Callable
 from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
 import polars as pl
 
 from graphkit.align.counts import pack
-from graphkit.align.expectation import expect
+from graphkit.align.expectation import Expectation, expect
 from graphkit.align.hmm import Links
-from graphkit.align.likeness import look_alikes
+from graphkit.align.likeness import Alike, look_alikes
+from graphkit.align.model import Model
 from graphkit.align.text import MAX_TOKENS, Batch, read_batches
 from graphkit.align.training import fit, read_counts, read_model
 from graphkit.base.parallel import map_shards
@@ -20,41 +23,72 @@ from graphkit.base.storage import Tables
 
 THRESHOLD = 0.3  # the probability above which two tokens are linked
 MISFITS = numbers("sentence")  # `misfits-N`: the pairs that are no translations
+SCHEMAS = {"alignment": ALIGNMENT, "misfits": MISFITS}
 
 
-@stage("alignment", {"alignment": ALIGNMENT, "misfits": MISFITS}, ignores=NAMES)
+class Scored(NamedTuple):
+    """A batch, and what the HMM makes of it."""
+
+    shards: tuple[Shard, Shard]
+    batch: Batch
+    model: Model
+    alike: Alike
+    expected: Expectation
+
+
+type Decoder = Callable[[Scored], pl.DataFrame]  # gives an ALIGNMENT
+
+
+@stage("alignment", SCHEMAS, ignores=NAMES)
 def align(out: Tables, corpus: Side, aligner: Tables, new_text: bool) -> Written:
-    """Align a corpus's one translation. If it is `new_text`, a copy of the aligner learns its words first."""
-    shards = bitexts([corpus])
-    if new_text:
-        fit([corpus], out.drafts, read_counts(aligner.folder / "counts"))
-    model = (out.drafts if new_text else aligner).folder / "model"
-    if skipped := sum(map_shards(_align_shard, [(model, *pair, out) for pair in shards], "Aligning words")):
-        note(f"{skipped:,} sentence pairs are over {MAX_TOKENS:,} tokens and were not aligned.")
+    """Align a corpus's one translation by the HMM alone."""
+    write_alignment(out, corpus, model_for(out, corpus, aligner, new_text), decode_hmm)
     return {}
 
 
-def _align_shard(folder: Path, target: Shard, source: Shard, out: Tables) -> int:
-    (batches, skipped), model = read_batches(target, source), read_model(folder)
+def model_for(out: Tables, corpus: Side, aligner: Tables, new_text: bool) -> Path:
+    """If the corpus is `new_text`, a copy of the aligner learns its words first."""
+    if new_text:
+        fit([corpus], out.drafts, read_counts(aligner.folder / "counts"))
+    return (out.drafts if new_text else aligner).folder / "model"
+
+
+def write_alignment(out: Tables, corpus: Side, model: Path, decode: Decoder) -> None:
+    jobs = [(model, shards, decode, out) for shards in bitexts([corpus])]
+    if skipped := sum(map_shards(_align_shard, jobs, "Aligning words")):
+        note(f"{skipped:,} sentence pairs are over {MAX_TOKENS:,} tokens and were not aligned.")
+
+
+def _align_shard(folder: Path, shards: tuple[Shard, Shard], decode: Decoder, out: Tables) -> int:
+    (batches, skipped), model = read_batches(*shards), read_model(folder)
     alignment, misfits = [empty(ALIGNMENT)], [empty(MISFITS)]
     for batch in batches:
-        expected = expect(model, batch, look_alikes(batch))
-        alignment.append(_decode(expected.links, batch))
-        misfits.append(pl.DataFrame([batch.sentences[expected.misfits]], MISFITS))
-    out.write("alignment", pl.concat(alignment), target.number)
-    out.write("misfits", pl.concat(misfits), target.number)
+        scored = score(shards, batch, model)
+        alignment.append(decode(scored))
+        misfits.append(pl.DataFrame([batch.sentences[scored.expected.misfits]], MISFITS))
+    out.write("alignment", pl.concat(alignment), shards[0].number)
+    out.write("misfits", pl.concat(misfits), shards[0].number)
     return skipped
 
 
-def _decode(links: Links, batch: Batch) -> pl.DataFrame:
+def score(shards: tuple[Shard, Shard], batch: Batch, model: Model) -> Scored:
+    alike = look_alikes(batch)
+    return Scored(shards, batch, model, alike, expect(model, batch, alike))
+
+
+def decode_hmm(scored: Scored) -> pl.DataFrame:
+    links = scored.expected.links
+    return link_table(scored.batch, links, links.agreed(), THRESHOLD)
+
+
+def link_table(batch: Batch, links: Links, probability: np.ndarray, threshold: float) -> pl.DataFrame:
     pairs = batch.target.pairs[links.target]
-    probability = links.agreed()
     columns = {
         "sentence": batch.sentences[pairs],
         "target": links.target - batch.target.starts[pairs],
         "source": links.source - batch.source.starts[pairs],
         "probability": probability,
-        "linked": probability > THRESHOLD,
+        "linked": probability > threshold,
         "forward": _best_choices(links.source, links.forward),
         "backward": _best_choices(links.target, links.backward),
     }

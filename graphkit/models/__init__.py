@@ -5,6 +5,7 @@ from pathlib import Path
 FOLDER = Path(__file__).parent
 POS_TAGGER = FOLDER / "pos_tagger.parquet"  # by fit_pos_tagger.py
 MULTIWORDS = FOLDER / "multiwords.parquet"  # by fit_multiwords.py
+ALIGNER = FOLDER / "aligner.parquet"  # by fit_aligner.py
 SEMCOR = FOLDER / "semcor.npz"  # by fit_context_model.py
 TAGGER = FOLDER / "tagger.json"  # by fit_tagger.py
 SOURCE_TAGGER = FOLDER / "source_tagger.json"  # by fit_source_tagger.py

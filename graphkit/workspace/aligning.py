@@ -39,8 +39,17 @@ def align_language(state: State, lang: str) -> None:
     views = {bitext: state.view(corpus, "tokens", "screened", sides=[side]) for bitext, corpus, side in sides}
     state.build(role, train_aligner, corpora=[views[bitext] for bitext in trained])
     for bitext, _, side in sides:
-        inputs = {"corpus": views[bitext], "aligner": state.stage(role), "new_text": bitext not in trained}
-        side.alignment = align.run(state.folder, **inputs).folder.name
+        aligned = _align(state.folder, views[bitext], state.stage(role), bitext not in trained, state.quality)
+        side.alignment = aligned.folder.name
+
+
+def _align(folder: Path, corpus: Side, aligner: Tables, new_text: bool, quality: str) -> Tables:
+    """The quality is no input of either stage, so `fast` and `standard` share their alignments."""
+    if quality != "best":
+        return align.run(folder, corpus=corpus, aligner=aligner, new_text=new_text)
+    from graphkit.align.mixing import ENCODER, align_with_encoder
+
+    return align_with_encoder.run(folder, corpus=corpus, aligner=aligner, new_text=new_text, encoder=ENCODER)
 
 
 def use_given_alignment(state: State, corpus: StoredCorpus, side: StoredSide, path: Path) -> None:
@@ -72,21 +81,26 @@ def align_files(
     if scheduler:  # its workers share the workspace's folder, but not this machine's temporary files
         root.mkdir(parents=True, exist_ok=True)
     with TemporaryDirectory(dir=root if scheduler else None) as name:
-        reading = read_corpus(files, folder := Path(name), langs=langs, encoding=encoding)
-        if len(reading.translations) != 1:
-            raise InputError(f"There are {len(reading.translations)} translations. Align one at a time.")
-
-        def split(side: Side) -> Side:
-            analysis = Analysis(side.lang, tokenized=tokenized, lemmas=False)
-            return replace(side, tables={"tokens": tokenise.run(folder, side=side, analysis=analysis)})
-
+        folder = Path(name)
         with cluster(scheduler):
-            english, source = split(reading.target.side), split(reading.translations[0].side)
-            screened = screen.run(folder, corpus=replace(english, translations=(source,)), inventory=None)
-            source = replace(source, tables={**source.tables, "screened": screened})
-            corpus = replace(english, translations=(source,))
-            aligned = align.run(
-                folder, corpus=corpus, aligner=train_aligner.run(folder, corpora=[corpus]), new_text=False
-            )
+            corpus = read_bitext(files, langs, encoding, tokenized, folder)
+            aligned = _align(folder, corpus, train_aligner.run(folder, corpora=[corpus]), False, quality)
         for shard in corpus.shards:
             yield pharaoh(aligned.read("alignment", shard=shard.number), shard.sentences)
+
+
+def read_bitext(
+    files: Sequence[Path], langs: Sequence[str], encoding: str | None, tokenized: bool, folder: Path
+) -> Side:
+    """Two files outside any workspace, with the `tokens` and `screened` tables that the aligner needs."""
+    reading = read_corpus(files, folder, langs=langs, encoding=encoding)
+    if len(reading.translations) != 1:
+        raise InputError(f"There are {len(reading.translations)} translations. Align one at a time.")
+
+    def split(side: Side) -> Side:
+        analysis = Analysis(side.lang, tokenized=tokenized, lemmas=False)
+        return replace(side, tables={"tokens": tokenise.run(folder, side=side, analysis=analysis)})
+
+    english, source = split(reading.target.side), split(reading.translations[0].side)
+    screened = screen.run(folder, corpus=replace(english, translations=(source,)), inventory=None)
+    return replace(english, translations=(replace(source, tables={**source.tables, "screened": screened}),))
