@@ -1,1 +1,1 @@
-"""The word aligner: an HMM in each direction, trained to agree. `docs/alignment.md` gives the method."""
+"""The word aligner: two HMMs trained to agree, and at `best` an encoder. `docs/alignment.md` gives the method."""
