@@ -182,7 +182,7 @@ def test_threads_parts_and_a_cluster_change_no_byte(tmp_path, monkeypatch):
     monkeypatch.setattr(grids, "AT_ONCE", 70)
     assert written("threads", "3") == alone
     options = {"n_workers": 1, "processes": False, "host": "127.0.0.1", "dashboard_address": None}
-    with LocalCluster(**options) as workers, cluster(workers.scheduler_address):
+    with LocalCluster(protocol="tcp", **options) as workers, cluster(workers.scheduler_address):
         assert written("cluster", "1") == alone
 
 
