@@ -101,7 +101,7 @@ def compare(aligners, folder, options):
 def main():
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("shared", type=Path)
-    parser.add_argument("--quality", default="standard")
+    parser.add_argument("--quality", default="fast")
     parser.add_argument("--peer", action="store_true")
     parser.add_argument("--simalign", type=Path, metavar="DIR")
     parser.add_argument("--sets", nargs="+", choices=SETS, default=list(SETS))

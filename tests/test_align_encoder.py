@@ -5,6 +5,7 @@ from string import ascii_lowercase
 
 import polars as pl
 import pytest
+from small_encoder import MINILM
 from test_align import contents, links, overlap
 
 from graphkit import Workspace
@@ -14,7 +15,7 @@ from graphkit.align.text import MAX_TOKENS
 from graphkit.align.training import train_aligner
 from graphkit.base.parallel import cluster
 from graphkit.base.schemas import ALIGNMENT
-from graphkit.encoders import MINILM, PRETRAINED, Encoder
+from graphkit.encoders import PRETRAINED, Encoder
 from graphkit.workspace.aligning import read_bitext
 
 ENCODER = Encoder(MINILM, 4)
@@ -186,7 +187,7 @@ def test_threads_parts_and_a_cluster_change_no_byte(tmp_path, monkeypatch):
         assert written("cluster", "1") == alone
 
 
-def test_only_best_aligns_again(tmp_path, monkeypatch, cli):
+def test_best_aligns_again_and_is_remembered(tmp_path, monkeypatch, cli):
     monkeypatch.setattr(mixing, "ENCODER", ENCODER)
     monkeypatch.setitem(PRETRAINED, "best", [MINILM])
     files = write(tmp_path, paraphrases(60)[0])
@@ -196,7 +197,7 @@ def test_only_best_aligns_again(tmp_path, monkeypatch, cli):
             workspace.load(*files, tokenized=True, quality=quality)
             return workspace.session.state().corpora[0].translations[0].alignment
 
-    assert stage_at("fast") == stage_at("standard") != stage_at("best")
+    assert stage_at("fast") != stage_at("best") == stage_at(None)
     result = cli("align", *files, "--tokenized", "--quality", "best", "-w", tmp_path / "workspace")
     assert result.out.splitlines()[-1] == "0-3 1-2 2-5 3-0 4-4 5-1"
     assert "alignment trusts it" in result.err

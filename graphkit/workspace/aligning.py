@@ -44,7 +44,6 @@ def align_language(state: State, lang: str) -> None:
 
 
 def _align(folder: Path, corpus: Side, aligner: Tables, new_text: bool, quality: str) -> Tables:
-    """The quality is no input of either stage, so `fast` and `standard` share their alignments."""
     if quality != "best":
         return align.run(folder, corpus=corpus, aligner=aligner, new_text=new_text)
     from graphkit.align.mixing import ENCODER, align_with_encoder
