@@ -17,6 +17,7 @@ import os
 import sys
 import tempfile
 import time
+from collections.abc import Callable
 from concurrent.futures import ProcessPoolExecutor
 from itertools import islice
 from multiprocessing import get_context
@@ -27,43 +28,46 @@ from common import graphkit, score, tool
 
 SETS = {"hansards": "fr", "xlwa-es": "es", "xlwa-it": "it", "xlwa-nl": "nl", "xlwa-bg": "bg"}
 
+type Run = tuple[float, list[Path]]  # an aligner's seconds, and its files of links
 
-def run_graphkit(files, folder, options):
-    """Like the next two, it returns its seconds and its files of links."""
+
+def run_graphkit(files: list[Path], folder: Path, options: argparse.Namespace) -> Run:
     with (folder / "links").open("w") as output:
         seconds, _ = graphkit("align", *files, "--tokenized", "--quality", options.quality, output=output)
     return seconds, [folder / "links"]
 
 
-def run_eflomal(files, folder, options):
+def run_eflomal(files: list[Path], folder: Path, options: argparse.Namespace) -> Run:
     seconds = float(tool(options.shared, "peer.py", "align", *files, folder / "peer").split()[-1])
     return seconds, [folder / "peer.grown", folder / "peer.intersection"]
 
 
-def run_simalign(files, folder, options):
+def run_simalign(files: list[Path], folder: Path, options: argparse.Namespace) -> Run:
     start = time.perf_counter()
     with ProcessPoolExecutor(1, get_context("spawn")) as process:
         outputs = process.submit(simalign, files, folder, options.simalign).result()
     return time.perf_counter() - start, outputs
 
 
-def simalign(files, folder, installed):
+def simalign(files: list[Path], folder: Path, installed: Path) -> list[Path]:
     """Its defaults, multilingual BERT's layer 8 by word pieces, but without the slowest of its three matchings."""
     sys.path.insert(0, str(installed))
     import torch
     from simalign import SentenceAligner
 
-    torch.set_num_threads(int(os.environ.get("GRAPHKIT_THREADS") or os.cpu_count()))
+    torch.set_num_threads(int(os.environ.get("GRAPHKIT_THREADS") or os.cpu_count() or 1))
     aligner = SentenceAligner("google-bert/bert-base-multilingual-cased", matching_methods="ai")
     texts = [gzip.decompress(path.read_bytes()).decode().removesuffix("\n").split("\n") for path in files]
-    found = [aligner.get_word_aligns(*pair) if all(pair) else {} for pair in zip(*texts, strict=True)]
+    found: list[dict] = [
+        aligner.get_word_aligns(*pair) if all(pair) else {} for pair in zip(*texts, strict=True)
+    ]
     for method in aligner.matching_methods:
         lines = (" ".join(f"{i}-{j}" for i, j in links.get(method, [])) + "\n" for links in found)
         (folder / method).write_text("".join(lines))
     return [folder / method for method in aligner.matching_methods]
 
 
-def files_of(shared, name, folder, pairs):
+def files_of(shared: Path, name: str, folder: Path, pairs: int | None) -> list[Path]:
     """Copies of a set's first pairs, or of all: the English, the translation and the gold links."""
     copies = [folder / f"{name}.{suffix}.gz" for suffix in ("en", SETS[name], "gold")]
     for copy in copies:
@@ -72,15 +76,15 @@ def files_of(shared, name, folder, pairs):
     return copies
 
 
-def cpu_seconds():
+def cpu_seconds() -> float:
     """Of all the processes that have ended."""
     used = os.times()
     return used.children_user + used.children_system
 
 
-def compare(aligners, folder, options):
+def compare(aligners: dict[str, Callable[..., Run]], folder: Path, options: argparse.Namespace) -> None:
     print("set       aligner    error  precision  recall  seconds  ratio  CPU seconds  ratio")
-    errors = {aligner: [] for aligner in aligners}
+    errors: dict[str, list[float]] = {aligner: [] for aligner in aligners}
     for name in options.sets:
         *files, gold = files_of(options.shared, name, folder, options.pairs)
         times = {}
@@ -98,7 +102,7 @@ def compare(aligners, folder, options):
     print("mean error:", ", ".join(f"{aligner} {mean(own):.1f}" for aligner, own in errors.items()))
 
 
-def main():
+def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("shared", type=Path)
     parser.add_argument("--quality", default="fast")

@@ -119,7 +119,7 @@ def scores(shared: Path, sample: Sample, alignment: pl.DataFrame) -> dict[str, f
     """By the independent scorer. Then how well the rows are calibrated, and how right the mutual choices are."""
     with tempfile.NamedTemporaryFile("w") as file:
         print(pharaoh(alignment, range(len(lines(sample.gold)))), end="", file=file, flush=True)
-        scorer = [sys.executable, shared / "tools/score.py", "align", sample.gold, file.name]
+        scorer = [sys.executable, f"{shared}/tools/score.py", "align", str(sample.gold), file.name]
         found = json.loads(subprocess.check_output(scorer))
     answers = alignment.with_columns(confidence="probability", right=are_right(sample, alignment))
     mutual = answers.filter("forward", "backward")["right"].to_numpy().mean()
