@@ -20,6 +20,7 @@ from graphkit.base.schemas import LINK, strings
 from graphkit.base.shards import Shard, Side, bitexts
 from graphkit.base.stages import Written, stage
 from graphkit.base.storage import Tables
+from graphkit.corpus.screening import REPEAT
 from graphkit.inventory import Inventory
 from graphkit.senses.tagging import TAGS, write_tags
 
@@ -64,7 +65,10 @@ def tag_translations(
 
 
 def _tag_shard(language: Language, shard: Shard, english: Shard, min_confidence: float, out: Tables) -> None:
-    write_tags(out, shard, tag_words(language, shard, english), min_confidence)
+    # A pair that is set aside may not be in the language at all.
+    unsound = shard.read("aside").filter(pl.col("reason") != REPEAT)
+    tags = tag_words(language, shard, english).join(unsound, on="sentence", how="anti")
+    write_tags(out, shard, tags, min_confidence)
 
 
 def _drop_rejected(shard: Shard, rejected: pl.DataFrame, out: Tables) -> None:

@@ -189,7 +189,7 @@ def _tag_translations(state: State, known: pl.DataFrame) -> None:
     state.build(
         "retags",
         tag_translations,
-        corpora=state.views("tokens", "pairs", "tags", "doubtful"),
+        corpora=state.views("tokens", "pairs", "aside", "tags", "doubtful"),
         lexicons={lang: state.stage(f"lexicon:{lang}") for lang in state.languages},
         candidates=state.stage("candidates"),
         links=state.stage("links"),
