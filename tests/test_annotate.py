@@ -8,7 +8,6 @@ import sys
 
 import conllu
 import pytest
-from conftest import review_in
 from test_tagging import INSTITUTION, SHORE, SLOPE, load_pairs, misc, tagged
 
 from graphkit import InputError, Workspace
@@ -173,9 +172,3 @@ def test_min_confidence_only_filters_a_translations_tags(workspace):
     workspace.tag(min_confidence=0.6)
     assert len(before) > 400
     assert tags() == before
-
-
-def test_a_decision_made_by_hand_leaves_the_translation_stale(workspace):
-    review_in(workspace.path).reject("rive", SHORE)
-    assert "shore.fr.conllu" in workspace.status()["stale"]
-    assert "shore.en.conllu" not in workspace.status()["stale"]

@@ -16,7 +16,7 @@ from hypothesis import strategies as st
 from small_encoder import MINILM
 
 from graphkit import InputError, Workspace
-from graphkit.encoders import LABSE, PRETRAINED, WEIGHTS, Encoder, pieces, reading
+from graphkit.encoders import LABSE, PRETRAINED, WEIGHTS, Encoder, fetching, pieces, reading
 
 SMALL = Encoder(MINILM, 6)
 SENTENCES = [
@@ -33,10 +33,11 @@ def vectors_of(sentences):
     return reading.word_vectors(SMALL, tokens, np.arange(tokens.height), np.arange(tokens.height))
 
 
-def test_the_graph_agrees_with_the_published_one():
+def test_the_graph_agrees_with_the_published_one(monkeypatch):
     from huggingface_hub import hf_hub_download
     from onnxruntime import InferenceSession
 
+    monkeypatch.setattr("huggingface_hub.constants.HF_HUB_ETAG_TIMEOUT", fetching.DAY)
     published = InferenceSession(hf_hub_download("Xenova/all-MiniLM-L6-v2", "onnx/model_quantized.onnx"))
     ids = np.array([[101, 2016, 2938, 2006, 1996, 2924, 1012, 102]])
     inputs = {"input_ids": ids, "attention_mask": np.ones_like(ids), "token_type_ids": np.zeros_like(ids)}
@@ -109,7 +110,7 @@ def new_machine(tmp_path):
             "HF_ENDPOINT": address,
             "PIP_INDEX_URL": address,
             "NO_PROXY": "127.0.0.1",
-            "HF_HUB_ETAG_TIMEOUT": "10",
+            "HF_HUB_ETAG_TIMEOUT": "1500000000",
         }
         names |= {"HF_HUB_CACHE": str(tmp_path / "hub"), "GRAPHKIT_CACHE": str(tmp_path / "cache")}
 

@@ -19,7 +19,7 @@ def test_a_rejection_leaves_no_file_that_publishes_the_link(cli, workspace):
         review.reject("rive", SLOPE)
     assert workspace.status()["next"] == "graphkit export"
     workspace.export("tsv")
-    assert set(outputs(workspace.path)) == {"fr.links.tsv", "shore.en.conllu", "shore.fr.conllu"}
+    assert set(outputs(workspace.path)) == {"fr.links.tsv", "shore.en.conllu"}
     assert not set_aside(workspace)
 
 
@@ -27,7 +27,13 @@ def test_an_edit_to_the_decisions_is_noticed(cli, workspace):
     assert workspace.status()["next"] == "graphkit review"
     (workspace.path / "decisions.tsv").write_text(f"decision\tlemma\tsynset\nreject\trive\t{SLOPE}\n")
     assert workspace.status()["next"] == "graphkit export"
-    assert workspace.status()["stale"] == ["fr.links.tsv", "fr.tab", "fr.wn.xml", "report.html"]
+    assert workspace.status()["stale"] == [
+        "fr.links.tsv",
+        "fr.tab",
+        "fr.wn.xml",
+        "report.html",
+        "shore.fr.conllu",
+    ]
     assert "out/ is out of date" in cli("status", "-w", workspace.path).out
     assert "fr.tab" in cli("export", "-f", "tsv", "-w", workspace.path).err
     assert "fr.tab" not in outputs(workspace.path)

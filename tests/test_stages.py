@@ -19,7 +19,8 @@ from graphkit.links.candidates import find_links
 IMPORTS = grimp.build_graph("graphkit", cache_dir=None)
 STAGES = {
     found.kind: found
-    for module in IMPORTS.modules - {"graphkit.__main__"}
+    for module in IMPORTS.modules
+    - {"graphkit.__main__", "graphkit.encoders.on_torch"}  # which needs the extra
     for found in vars(import_module(module)).values()
     if isinstance(found, Stage)
 }

@@ -76,7 +76,7 @@ def index(tmp_path, monkeypatch):
         server.shutdown()
 
 
-TOY = Archive("the toy", "toy", "1", hashlib.sha256(b"vectors").hexdigest())
+TOY = Archive("the toy", "toy", "1", hashlib.sha256(b"vectors").hexdigest(), 1, "MIT")
 
 
 def test_a_download_is_used_only_if_its_hash_is_right(index):

@@ -8,6 +8,8 @@ from graphkit.base.progress import note
 from graphkit.encoders import FILES, Pretrained
 from graphkit.errors import InputError
 
+DAY = 86_400  # seconds
+
 
 def files_of(model: Pretrained) -> dict[str, Path]:
     """Fetched now, if they are not on this machine."""
@@ -59,7 +61,7 @@ def _faults(model: Pretrained, files: dict[str, Path]) -> list[str]:
 
 
 def _download(model: Pretrained) -> dict[str, Path]:
-    from huggingface_hub import hf_hub_download, logging
+    from huggingface_hub import constants, hf_hub_download, logging
 
     def download(name: str, sha256: str) -> Path:
         for again in (False, True):  # the first answer may be a damaged file in Hugging Face's own cache
@@ -72,6 +74,7 @@ def _download(model: Pretrained) -> dict[str, Path]:
 
     note(f"Fetching {model.content} ({model.megabytes:,} MB), once...")
     logging.set_verbosity_error()
+    constants.HF_HUB_ETAG_TIMEOUT = min(constants.HF_HUB_ETAG_TIMEOUT, DAY)  # weeks overflow its sockets
     try:
         return dict(zip(FILES, map(download, FILES, model.sha256, strict=True), strict=True))
     except Exception as error:  # each of its HTTP clients has errors of its own
