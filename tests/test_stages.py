@@ -6,6 +6,7 @@ import subprocess
 import sys
 from dataclasses import replace
 from importlib import import_module
+from importlib.util import find_spec
 
 import grimp
 import polars as pl
@@ -59,7 +60,7 @@ def test_a_stage_knows_its_code(kind):
     while waiting:
         needed.add(name := waiting.pop())
         waiting += IMPORTS.find_modules_directly_imported_by(name) - needed - {"graphkit"}
-    assert {import_module(name).__file__ for name in needed} <= set(map(str, files))
+    assert {find_spec(name).origin for name in needed} <= set(map(str, files))
     assert PACKAGE / "api.py" not in files
 
 
@@ -91,7 +92,7 @@ def test_an_upgrade_remakes_what_it_changes(finished, tmp_path):
     pl.read_parquet(trees.read_bytes()).with_columns(pl.col("value") - 1).write_parquet(
         trees
     )  # it doubts every link
-    assert remade() == {"candidates", "links"}
+    assert remade() == {"candidates", "links", "retags"}
     assert (tmp_path / "workspace/out/fr.tab").stat().st_size < (finished / "out/fr.tab").stat().st_size
     with (tmp_path / "graphkit/senses/projection.py").open("a") as code:
         code.write("# changed\n")
