@@ -96,4 +96,4 @@ def test_an_upgrade_remakes_what_it_changes(finished, tmp_path):
     assert (tmp_path / "workspace/out/fr.tab").stat().st_size < (finished / "out/fr.tab").stat().st_size
     with (tmp_path / "graphkit/senses/projection.py").open("a") as code:
         code.write("# changed\n")
-    assert remade() == {"tags", "candidates", "links"}
+    assert remade() == {"tags", "candidates", "links", "retags"}
