@@ -7,7 +7,6 @@ learn that a function word belongs to the word after it, which is wrong for Hind
 So are copies of the sets in which some words are disguised, as in a language that the encoder hardly knows.
 """
 
-import argparse
 import gzip
 import json
 import random
@@ -24,6 +23,7 @@ import numpy as np
 import polars as pl
 from boosting import boost
 from calibration import calibration_error
+from command_line import folders
 
 from graphkit import models
 from graphkit.align.decoding import Scored, decode_hmm, score
@@ -155,9 +155,5 @@ def main(shared: Path, folder: Path) -> None:
 
 
 if __name__ == "__main__":
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("shared", type=Path)
-    parser.add_argument("--keep", type=Path, help="a folder for the HMMs, so that a rerun is quicker")
-    arguments = parser.parse_args()
-    with tempfile.TemporaryDirectory() as scratch:
-        main(arguments.shared, arguments.keep or Path(scratch))
+    with folders(__doc__) as (shared, folder):
+        main(shared, folder)

@@ -8,13 +8,12 @@ sentences mean that synset. No wordnet could say this, since *Pierre* is a word 
 A new feature needs a weight of 0 in `names.json` before the first run.
 """
 
-import argparse
 import json
-import tempfile
 from pathlib import Path
 
 import numpy as np
 import polars as pl
+from command_line import folders
 
 from graphkit import Workspace, models
 from graphkit.links import names
@@ -70,9 +69,5 @@ def main(data: Path, folder: Path) -> None:
 
 
 if __name__ == "__main__":
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("shared", type=Path)
-    parser.add_argument("--keep", type=Path, help="a folder for the workspaces, so that a rerun is quick")
-    arguments = parser.parse_args()
-    with tempfile.TemporaryDirectory() as scratch:
-        main(arguments.shared / "data", arguments.keep or Path(scratch))
+    with folders(__doc__) as (shared, folder):
+        main(shared / "data", folder)

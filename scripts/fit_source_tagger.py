@@ -9,14 +9,13 @@ second kind counts for less, since the word may well have a sense that the wordn
 The weight of a known link is fitted last, with a random half of that wordnet as known.
 """
 
-import argparse
 import json
-import tempfile
 from pathlib import Path
 
 import numpy as np
 import polars as pl
 from calibration import calibration_error
+from command_line import folders
 from fit_tagger import FOLDS, load, read_key
 
 from graphkit import Workspace, models
@@ -124,9 +123,5 @@ def main(shared: Path, folder: Path) -> None:
 
 
 if __name__ == "__main__":
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("shared", type=Path)
-    parser.add_argument("--keep", type=Path, help="a folder for the workspaces, so that a rerun is quick")
-    arguments = parser.parse_args()
-    with tempfile.TemporaryDirectory() as scratch:
-        main(arguments.shared, arguments.keep or Path(scratch))
+    with folders(__doc__) as (shared, folder):
+        main(shared, folder)

@@ -6,11 +6,12 @@ import numpy as np
 import polars as pl
 
 from graphkit.base.ids import lang_of, lemma_of, pos_of
-from graphkit.base.schemas import LINK, Schema, flags, numbers, strings
+from graphkit.base.schemas import LINK, Schema, empty, flags, numbers, strings
 from graphkit.base.storage import Tables
 from graphkit.inventory import Inventory
 from graphkit.inventory.usage import offensive_synsets
 from graphkit.links.publishing import KNOWN
+from graphkit.review import applying
 
 # A link, with what the tagger weighs of it. `row` is its synset's in the inventory. One that is not `open` is chosen
 # only where its English word was tagged so.
@@ -106,11 +107,7 @@ def readings_of(lexicons: list[Tables], links: Tables, choices: pl.DataFrame) ->
 
 def corrections(links: Tables) -> pl.DataFrame:
     """Each `source` that a reviewer has respelled, and its `corrected` id."""
-    return (
-        links.read("corrections")
-        if "corrections" in links
-        else pl.DataFrame(schema=strings("source", "corrected"))
-    )
+    return links.read("corrections") if "corrections" in links else empty(applying.SCHEMAS["corrections"])
 
 
 def rejected_links(links: Tables) -> pl.DataFrame:

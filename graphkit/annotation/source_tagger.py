@@ -15,10 +15,9 @@ from graphkit.annotation.words import PLACE, find_words
 from graphkit.base.arrays import softmax
 from graphkit.base.schemas import LINK, empty
 from graphkit.base.shards import Shard
-from graphkit.inventory import Inventory
 from graphkit.lexicon.pairs import PAIRS
 from graphkit.senses.fused import KEPT
-from graphkit.senses.tagging import TAGS
+from graphkit.senses.tagging import OTHERS, TAGS, by_synset
 
 OF_LINK = ["reading", "share", "link", "known", "accepted", "common", "other_pos"]
 OF_ENGLISH = ["paired", "crossed", "projected", "elsewhere"]
@@ -52,10 +51,9 @@ def tag_words(language: Language, shard: Shard, english: Shard | None = None) ->
         .agg(
             pl.col("synset", "confidence", "subsumer", "aligned").first(),
             word=pl.col("source").first(),
-            others=pl.col("synset").slice(1),
+            others=OTHERS,
             weights="confidence",
         )
-        .with_columns(pl.col("others").list.join(",").replace("", None))
         .join(units.select("unit", *PLACE, "last"), on="unit")
     )
 
@@ -91,7 +89,7 @@ def candidates(language: Language, shard: Shard, english: Shard | None) -> tuple
     rows = pl.concat([rows, own, options.drop("option")[rows["option"]]], how="horizontal")
     rows = rows.with_columns(
         other_case=pl.when("upper").then("lower").otherwise("capital"),
-        elsewhere=_elsewhere(rows, english, language.inventory) if english else 0,
+        elsewhere=_elsewhere(rows, english) if english else 0,
         **own_context(rows, language),
     )
     none = rows.group_by("unit").agg(
@@ -110,16 +108,9 @@ def _all_tags(shard: Shard) -> pl.DataFrame:
 
 def _tag_sets(tags: pl.DataFrame) -> pl.DataFrame:
     """A row for each synset of each tag, with the chance that it is right."""
-    synsets = pl.concat_list("synset", pl.col("others").str.split(",").fill_null([]))
-    return (
-        tags.with_columns(best="synset", synset=synsets, top=pl.col("weights").list.first())
-        .explode("synset", "weights")
-        .with_columns(crossed=pl.col("synset") == pl.col("best"))
-        .with_columns(
-            subsumer=pl.when("crossed").then("subsumer"),
-            projected=(pl.col("confidence") * pl.col("weights") / pl.col("top").clip(1e-6)).clip(0, 1),
-        )
-    )
+    rows = by_synset(tags.with_columns(top=pl.col("weights").list.first()))
+    chance = pl.col("confidence") * pl.col("weights") / pl.col("top").clip(1e-6)
+    return rows.with_columns(crossed="best", projected=chance.clip(0, 1))
 
 
 def _options(kinds: pl.DataFrame, language: Language) -> pl.DataFrame:
@@ -153,12 +144,8 @@ def _options(kinds: pl.DataFrame, language: Language) -> pl.DataFrame:
     )
 
 
-def _elsewhere(rows: pl.DataFrame, english: Shard, inventory: Inventory) -> pl.Series:
+def _elsewhere(rows: pl.DataFrame, english: Shard) -> pl.Series:
     """The chance that some word of the English sentence has this synset, aligned or not."""
-    tags = _tag_sets(_all_tags(english)).join(
-        inventory.synsets.select(synset="id").with_row_index("row"), on="synset"
-    )
-    chances = tags.group_by("sentence", "row").agg(chance=pl.col("projected").max())
-    return rows.select("sentence", "row").join(
-        chances, on=["sentence", "row"], how="left", maintain_order="left"
-    )["chance"]
+    keys = ["sentence", "synset"]
+    chances = _tag_sets(_all_tags(english)).group_by(keys).agg(pl.col("projected").max())
+    return rows.select(keys).join(chances, on=keys, how="left", maintain_order="left")["projected"]

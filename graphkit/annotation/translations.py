@@ -16,20 +16,21 @@ from graphkit.annotation.choices import (
 from graphkit.annotation.source_tagger import tag_words
 from graphkit.base.choices import Settings
 from graphkit.base.parallel import map_shards
-from graphkit.base.schemas import LINK, strings
+from graphkit.base.schemas import LINK
 from graphkit.base.shards import Shard, Side, bitexts
 from graphkit.base.stages import Written, stage
 from graphkit.base.storage import Tables
 from graphkit.corpus.screening import REPEAT
 from graphkit.inventory import Inventory
-from graphkit.senses.tagging import TAGS, write_tags
+from graphkit.review import applying
+from graphkit.senses.tagging import OTHERS, TAGS, by_synset, write_tags
 
 SCHEMAS = {
     "tags": TAGS,
     "doubtful": TAGS,
     "choices": CHOICES,
     "readings": READINGS,
-    "corrections": strings("source", "corrected"),
+    "corrections": applying.SCHEMAS["corrections"],
 }
 
 
@@ -75,17 +76,10 @@ def _drop_rejected(shard: Shard, rejected: pl.DataFrame, out: Tables) -> None:
     """The next sense of a tag set takes the place of a rejected one."""
     tags = shard.read("tags")
     touched = pl.col("word").is_in(rejected["source"].implode())
-    synsets = pl.concat_list("synset", pl.col("others").str.split(",").fill_null([]))
     left = (
-        tags.filter(touched)
-        .with_columns(best="synset", synset=synsets)
-        .explode("synset", "weights")
+        by_synset(tags.filter(touched))
         .join(rejected, left_on=["word", "synset"], right_on=LINK, how="anti", maintain_order="left")
         .group_by("sentence", "first", maintain_order=True)
-        .agg(pl.exclude("others", "weights").first(), "weights", others=pl.col("synset").slice(1))
-        .with_columns(
-            pl.col("others").list.join(",").replace("", None),
-            subsumer=pl.when(synset=pl.col("best")).then("subsumer"),
-        )
+        .agg(pl.exclude("others", "weights").first(), "weights", OTHERS)
     )
     write_tags(out, shard, pl.concat([tags.filter(~touched), left.select(*TAGS)]), 0)

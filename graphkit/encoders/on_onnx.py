@@ -62,9 +62,9 @@ def write_graph(weights: Weights, path: Path) -> None:
         states = normed(add("Add", states, linear(attended, f"{at}.out")), norm := f"{at}.norm1")
         widened = add("Gelu", linear(states, f"{at}.up", norm), domain=MICROSOFT)
         states = normed(add("Add", states, narrowed(widened, f"{at}.down")), norm := f"{at}.norm2")
-    *ins, out = (helper.make_tensor_value_info(name, TensorProto.FLOAT, None) for name in ("pieces", states))
+    given, out = (helper.make_tensor_value_info(name, TensorProto.FLOAT, None) for name in ("pieces", states))
     versions = [helper.make_opsetid("", 21), helper.make_opsetid(MICROSOFT, 1)]
-    graph = helper.make_graph(nodes, "encoder", ins, [out], constants)
+    graph = helper.make_graph(nodes, "encoder", [given], [out], constants)
     path.write_bytes(helper.make_model(graph, opset_imports=versions, ir_version=10).SerializeToString())
 
 

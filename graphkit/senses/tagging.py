@@ -30,6 +30,9 @@ TAGS: Schema = {
     "subsumer": pl.String,
     "aligned": pl.UInt32,  # on a translation, the English token whose tag it shares
 }
+OTHERS = (
+    pl.col("synset").slice(1).str.join(",").replace("", None).alias("others")
+)  # of a group, its best first
 EVIDENCE = "^sense: .*$"  # a column for what each kind of evidence gave, where a method reports that
 SCHEMAS = {
     "tags": TAGS,
@@ -96,18 +99,21 @@ def best_senses(shard: Shard, method: Method) -> tuple[pl.DataFrame, pl.DataFram
     """The senses that the method considers, marked if they are the `best`; and each token's best, with its tag set."""
     moved = (pl.col("sentence") != pl.col("sentence").shift()) | (pl.col("token") != pl.col("token").shift())
     senses = method(shard).with_columns(best=moved.fill_null(True))
-    others = (
-        senses.filter(pl.col("kept") | pl.col("best"))
-        .group_by(TOKEN)
-        .agg(others=pl.col("synset").slice(1), weights="mass")
-        .with_columns(pl.col("others").list.join(",").replace("", None))
-    )
+    others = senses.filter(pl.col("kept") | pl.col("best")).group_by(TOKEN).agg(OTHERS, weights="mass")
     return senses, (
         senses.filter("best")
         .select(*TOKEN, "synset", "confidence", "subsumer", suits=pl.coalesce("^suits$", 0.0))
         .join(others, on=TOKEN, how="left")
         .join(read_units(shard).select(*TOKEN, "end", "target", "row", "capital"), on=TOKEN)
     )
+
+
+def by_synset(tags: pl.DataFrame) -> pl.DataFrame:
+    """A row for each synset of each tag set, with its one weight, and whether it is the `best`."""
+    synsets = pl.concat_list("synset", pl.col("others").str.split(",").fill_null([]))
+    rows = tags.with_columns(best="synset", synset=synsets).explode("synset", "weights")
+    best = pl.col("synset") == pl.col("best")
+    return rows.with_columns(best=best, subsumer=pl.when(best).then("subsumer"))
 
 
 def as_english_tags(best: pl.DataFrame) -> pl.DataFrame:
