@@ -66,9 +66,9 @@ class Workspace:
         models: File | None = None,
     ) -> None:
         self.path = Path(path).expanduser().absolute()
-        self.session = Session(self.path, neo4j, database, scheduler, discard_additions)
         models = models or os.environ.get("GRAPHKIT_MODELS")
         self._models = _paths(models)[0] if models else None
+        self.session = Session(self.path, neo4j, database, scheduler, discard_additions, self._models)
         if self._models:
             from graphkit.workspace.downloads import take_archives
 
@@ -81,6 +81,7 @@ class Workspace:
         'fr.links.tsv'
         """
         from graphkit.models.vectors import vector_files
+        from graphkit.workspace.downloads import ready_encoders
 
         names = {field.name for field in fields(Settings)} & options.keys()
         settings, known = {name: options.pop(name) for name in names}, options.pop("known", None)
@@ -88,8 +89,11 @@ class Workspace:
         # What can go wrong later is better met before the long work.
         formats = chosen_formats(formats)
         self.check_writable()
-        self._ready(options.get("quality"))
-        if Settings(**settings).method == "fused":
+        chosen, state = Settings(**settings), self.session.state()
+        quality = self._quality(options.get("quality"))
+        if chosen.encoders and not options.get("wordnet") and not state.corpora:
+            ready_encoders(quality, self._models)
+        if chosen.method == "fused":
             vector_files()
         with self.session.changing():
             self.load(*files, **options)
@@ -118,20 +122,21 @@ class Workspace:
 
         If it replaces text that was tagged, it tags again, since the old links quote that text.
         `lemmas`, `dictionary` and `profile` are remembered until others for their language, or `[]`, are given.
-        So is `quality`: fast or best.
+        So is `quality`: fast, standard or best.
 
         >>> workspace.load("examples/shore.en", "examples/shore.fr", name="again")
         'again'
         """
         from graphkit.workspace import carrying, loading, pipeline
+        from graphkit.workspace.quality import use_quality
 
         reading = name, _langs(lang), encoding, _paths(alignments)
         wordlists = _wordlists(lemmas, dictionary, profile)
         options = loading.Loading(*reading, tokenized, multiwords, source_unit, replace, wordlists)
         alone = not self.session.is_changing  # `run` tags next, with options of its own
-        quality = self._ready(quality)
+        quality = self._quality(quality)
         with self.session.changing() as state:
-            pipeline.use_quality(state, quality)
+            use_quality(state, quality)
             loading.choose_inventory(state, _paths(wordnet)[0] if wordnet else None)
             texts, tagged = state.texts, state.stages.keys() & {"tags", "candidates", "links"}
             name = loading.load(state, _paths(files), options).name
@@ -177,19 +182,20 @@ class Workspace:
     ) -> None:
         """Tag everything that is loaded, project the tags and write the links.
 
-        `known` wordnets are remembered until others, or `[]`, are given. `semcor=False` leaves out the tables that
-        were fitted on SemCor. `lemmas`, `dictionary`, `profile` and `quality` are as for `load`.
+        `known` wordnets are remembered until others, or `[]`, are given. `semcor=False` leaves out all that was
+        fitted on SemCor, the encoders too. `lemmas`, `dictionary`, `profile` and `quality` are as for `load`.
 
         >>> workspace.tag("classim")
         >>> workspace.links()["method"][0]
         'classim'
         """
         from graphkit.workspace import pipeline
+        from graphkit.workspace.quality import use_quality
 
         settings = Settings(method, vote, float(min_confidence), float(min_ic), semcor)
         with self._changing() as state:
             state.settings = settings
-            if (quality or self._models) and pipeline.use_quality(state, self._ready(quality)):
+            if use_quality(state, self._quality(quality)):
                 pipeline.rebuild(state)
             if wordlists := _wordlists(lemmas, dictionary, profile):
                 pipeline.use_wordlists(state, wordlists)
@@ -276,16 +282,18 @@ class Workspace:
         >>> "".join(workspace.align("examples/shore.en", "examples/shore.fr")).count("\\n")
         224
         """
-        from graphkit.workspace.aligning import align_files
+        from graphkit.workspace.aligning import align_files, ready_aligner
 
         reading = _paths(files), _langs(lang), encoding, tokenized
-        return align_files(*reading, self._ready(quality), self.path, self.session.scheduler)
+        ready_aligner(quality := self._quality(quality), self._models)
+        return align_files(*reading, quality, self.path, self.session.scheduler)
 
     def annotate(
         self,
         text: str | Path | BinaryIO,
         lang: str | None = None,
         *,
+        quality: str | None = None,
         encoding: str | None = None,
         tokenized: bool = False,
         multiwords: bool = False,
@@ -303,7 +311,8 @@ class Workspace:
         from graphkit.workspace.annotating import Annotating, annotate
 
         settings = Settings(min_confidence=float(min_confidence))
-        options = Annotating(lang, encoding, tokenized, multiwords, settings.min_confidence)
+        quality = self._quality(quality)
+        options = Annotating(lang, encoding, tokenized, multiwords, settings.min_confidence, quality)
         return annotate(self.session.state(), self._linked, text, options)
 
     def models(
@@ -311,8 +320,8 @@ class Workspace:
     ) -> list[dict[str, Any]]:
         """All that a quality downloads, or that any does. `fetch` gets it now, and `copy` puts it in that folder.
 
-        >>> [(one["name"], one["licence"]) for one in workspace.models("best")][-1]
-        ('LaBSE', 'Apache-2.0')
+        >>> [(one["name"], one["licence"]) for one in workspace.models("standard")][-1]
+        ('all-MiniLM-L6-v2', 'Apache-2.0')
         """
         from graphkit.workspace import downloads
 
@@ -618,12 +627,8 @@ class Workspace:
     def __exit__(self, *exception: object) -> None:
         self.close()
 
-    def _ready(self, quality: str | None) -> str:
-        """The quality that was asked for, or else the workspace's. Its encoders are found before any long work."""
-        from graphkit.workspace.downloads import ready_encoders
-
-        check_choice("quality", quality := quality or self.session.state().quality, QUALITIES)
-        ready_encoders(quality, self._models)
+    def _quality(self, asked: str | None) -> str:
+        check_choice("quality", quality := asked or self.session.state().quality, QUALITIES)
         return quality
 
     def _linked(self) -> State:

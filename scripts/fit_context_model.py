@@ -22,8 +22,8 @@ from graphkit.corpus.tokens import Analysis, analyse
 from graphkit.inventory import load_inventory
 from graphkit.models import SEMCOR, vectors
 from graphkit.senses.evidence.context import WINDOW, as_vectors
-from graphkit.senses.glosses import SCALE, build_glosses
-from graphkit.senses.sense_tables import hypernym_rows, ili_numbers
+from graphkit.senses.glosses import SCALE, build_glosses, ili_numbers
+from graphkit.senses.sense_tables import hypernym_rows
 
 HIDDEN, WORD = 128, 64  # widths
 CANDIDATES = 12  # the gold sense and the first others

@@ -65,7 +65,7 @@ def judged(links: pl.DataFrame, data: Path, lang: str) -> pl.DataFrame:
 
 def corpus_links(data: Path, lang: str, folder: Path) -> pl.DataFrame:
     with Workspace(folder / f"dictionary-{lang}") as workspace:
-        workspace.load(data / "news/news.en.gz", data / f"news/news.{lang}.gz")
+        workspace.load(data / "news/news.en.gz", data / f"news/news.{lang}.gz", quality="fast")
         workspace.tag()
         chance = pl.col("confidence").clip(1e-4, 1 - 1e-4)
         return workspace.links().select(*LINK, "confidence", "via", odds=(chance / (1 - chance)).log())

@@ -168,7 +168,7 @@ def main(fitting: Fitting, plot: Path | None) -> None:
     stand_ins = dict.fromkeys([models.LEMMAS, models.PHRASES, models.LINKS], leaf)
     names = [*CORPORA, *VARIANTS]
     for name in names:
-        fitting.run(name, stand_ins, "load", *fitting.files(name), "--replace")
+        fitting.run(name, stand_ins, "load", *fitting.files(name), "--replace", "--quality", "fast")
     lemmas, phrases = (
         pl.concat(tables, how="vertical_relaxed")
         for tables in zip(*map(fitting.word_lessons, CORPORA), strict=True)

@@ -28,7 +28,7 @@ def labelled(data: Path, folder: Path) -> pl.DataFrame:
         "corpus", "lang", maintain_order=True
     ):
         with Workspace(folder / str(lang)) as workspace:
-            workspace.load(*(data / f"{corpus}/{corpus}.{side}.gz" for side in ("en", lang)))
+            workspace.load(*(data / f"{corpus}/{corpus}.{side}.gz" for side in ("en", lang)), quality="fast")
             workspace.tag()
             state = workspace.session.state()
         tags, aligned = state.stage("tags"), state.stage(f"lexicon:{lang}").read("aligned")

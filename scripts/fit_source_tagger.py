@@ -6,10 +6,12 @@ No translation here has gold tags to fit on, so ELEXIS's Spanish gets them from 
 A word means those of its synsets there that the English sentence has as gold tags; or if none, any of them. That
 second kind counts for less, since the word may well have a sense that the wordnet lacks. The scores are on the first.
 
-The weight of a known link is fitted last, with a random half of that wordnet as known.
+Two weights are fitted last, since most runs lack their evidence: the multilingual encoder's, and that of a known link,
+with a random half of that wordnet as known.
 """
 
 import json
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -24,30 +26,38 @@ from graphkit.annotation.source_tagger import FEATURES, LEAST, candidates
 from graphkit.base.arrays import softmax
 from graphkit.base.ids import lemma_of
 from graphkit.base.schemas import LINK, TOKEN
+from graphkit.encoders.fetching import files_of
 from graphkit.inventory.known import read_known
 from graphkit.lexicon.function_words import mark_content
 from graphkit.models.logit import conditional_logit
+from graphkit.senses.encoding import encode_translation
 
 # The data has no decisions, no parts of speech and no names. An accepted link gets this beyond a known one's weight.
 FIXED = {"accepted": 2.0, "other_pos": -5.0, "other_case": -1.0}
-FITTED = [name for name in FEATURES if name not in FIXED]
+FITTED = [name for name in FEATURES if name not in [*FIXED, "encoder"]]
 UNSHARED = 1 / 3
 
 
 def language_of(workspace: Workspace) -> Language:
     workspace.tag()
     state = workspace.session.state()
-    return read_language("es", state.inventory, state.stage("retags"), state.stage("lexicon:es"), True)
+    return read_language(
+        "es", state.inventory, state.stage("retags"), state.stage("lexicon:es"), True, trust=1
+    )
 
 
 def tables(data: Path, folder: Path) -> dict[str, pl.DataFrame]:
     """Beside its English; and alone, by the links of `news`."""
-    beside = language_of(workspace := load(data, folder, "es+news"))
-    (news := Workspace(folder / "news")).load(data / "news/news.en.gz", data / "news/news.es.gz")
+    beside = language_of(workspace := load(data, folder, "es+news", "standard"))
+    news = Workspace(folder / "news")
+    news.load(data / "news/news.en.gz", data / "news/news.es.gz", quality="fast")
     alone = language_of(news)
     del (state := workspace.session.state()).stages["retags"]
+    (side,) = state.views("tokens")[0].translations
+    encoded = encode_translation.run(folder, side=side, ready=files_of)
     (english,) = state.views("tokens", "pairs", "tags", "doubtful")[0].shards
     (spanish,) = english.translations
+    spanish = replace(spanish, side=replace(spanish.side, tables={**spanish.side.tables, "encoded": encoded}))
     wordnet = read_known(data / "wordnets/es.tab.gz", state.inventory, ["es"]).select(LINK)
     key = (
         read_key(data / "elexis/all.key.gz")
@@ -114,9 +124,11 @@ def main(shared: Path, folder: Path) -> None:
     model = {}
     for name, table in tables(shared / "data", folder).items():
         weights = dict(zip(FITTED, fitted := fit(table, FITTED), strict=True))
-        (weights["known"],) = fit(table, ["listed"], table.select(FITTED).to_numpy() @ fitted)
+        for feature, column in {"known": "listed", "encoder": "encoder"}.items():
+            (weights[feature],) = fit(table, [column], table.select(FITTED).to_numpy() @ fitted)
         model[name] = {feature: round(float(weight), 3) for feature, weight in (weights | FIXED).items()}
         print(name, cross_validate(table, FITTED))
+        print("  with the encoder", cross_validate(table, [*FITTED, "encoder"]))
         for without in (["gloss", "centroid"], ["elsewhere"], ["link", "common"]):
             print("  without", *without, cross_validate(table, [one for one in FITTED if one not in without]))
     models.SOURCE_TAGGER.write_text(json.dumps(model, indent=1) + "\n")

@@ -1,14 +1,16 @@
 """Fit the default tagger's weights on ELEXIS, and print cross-validated scores and what each kind of evidence adds.
 
-python scripts/fit_tagger.py SHARED [--keep DIR] [--plot FILE]
+python scripts/fit_tagger.py SHARED [QUALITY ...] [--keep DIR] [--plot FILE]
 
-One set of weights must serve one translation or nine, so it is fitted on all nine together, on single languages,
-and on Spanish with `news` as background. Folds are by sentence, and are the same in every condition.
+Each quality has one set of weights, which must serve no translation, one or nine. So it is fitted on all nine together,
+on single languages, on Spanish with `news` as background (below `best`), and on the English alone.
+Folds are by sentence, and are the same in every condition.
 """
 
 import argparse
 import json
 import tempfile
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -17,6 +19,7 @@ from calibration import calibration_error, plot_calibration
 
 from graphkit import Workspace, models
 from graphkit.base.arrays import softmax
+from graphkit.base.choices import DEFAULT_QUALITY, QUALITIES
 from graphkit.base.schemas import TOKEN, empty
 from graphkit.base.storage import Tables
 from graphkit.inventory.known import KNOWN, read_known
@@ -24,35 +27,40 @@ from graphkit.models.logit import conditional_logit
 from graphkit.senses import fused
 from graphkit.senses.evidence import SOURCES
 from graphkit.senses.evidence.interface import Candidates, Tagging
+from graphkit.workspace.quality import encode
 
 LANGUAGES = ["bg", "da", "es", "et", "hu", "it", "nl", "pt", "sl"]
-CONDITIONS = {"nine": LANGUAGES, "es+news": ["es"], "bg": ["bg"], "hu": ["hu"], "nl": ["nl"]}
+CONDITIONS = {"nine": LANGUAGES, "es+news": ["es"], "es": ["es"], "bg": ["bg"], "hu": ["hu"], "nl": ["nl"]}
 FOLDS = 5
 SEMCOR = ["centroid", "network"]  # the features that were fitted on it
 KINDS = {source.kind: list(source.features) for source in SOURCES}
 REVIEW = {"rejected": -6.0}  # no data has rejections; this is odds of 1 to 400
 
 
-def load(data: Path, folder: Path, condition: str) -> Workspace:
-    workspace = Workspace(folder / condition)
+def load(data: Path, folder: Path, condition: str, quality: str) -> Workspace:
+    workspace = Workspace(folder / f"{condition}-{quality}")
     if condition.endswith("news"):
-        workspace.load(data / "news/news.en.gz", data / "news/news.es.gz")
+        workspace.load(data / "news/news.en.gz", data / "news/news.es.gz", quality=quality)
     translations = (data / f"elexis/elexis.{lang}.gz" for lang in CONDITIONS[condition])
-    workspace.load(data / "elexis/elexis.en.conllu.gz", *translations)
+    workspace.load(data / "elexis/elexis.en.conllu.gz", *translations, quality=quality)
+    with workspace.session.changing() as state:
+        encode(state, quality)
     return workspace
 
 
 def candidates(
-    workspace: Workspace, key: pl.DataFrame, semcor: bool, known: Path | None = None
+    workspace: Workspace, key: pl.DataFrame, semcor: bool, known: Path | None = None, alone: bool = False
 ) -> pl.DataFrame:
     """The features of each sense of each gold token, with `right`."""
     state = workspace.session.state()
-    shards = [shard for corpus in state.views("tokens", "pairs", "aside") for shard in corpus.shards]
+    corpora = state.views("tokens", "pairs", "aside", "encoded")
+    corpora = [replace(corpus, translations=()) for corpus in corpora] if alone else corpora
+    shards, graph = [shard for corpus in corpora for shard in corpus.shards], workspace.session.settle_graph
     links = read_known(known, state.inventory, ["es"]) if known else empty(KNOWN)
     (tested,) = (shard for shard in shards if shard.side.corpus == "elexis")
     with tempfile.TemporaryDirectory() as scratch:
-        tagging = Tagging(state.inventory, semcor, Tables(Path(scratch)))
-        fused.survey(tagging, workspace.session.settle_graph, shards, links.with_columns(right=True))
+        tagging = Tagging(state.inventory, semcor, state.quality, Tables(Path(scratch)))
+        fused.survey(tagging, None if alone else graph, shards, links.with_columns(right=True))
         found = Candidates(tagging, tested)
         features = fused.features_of(found)
     synsets = state.inventory.senses["synset"].gather(found.senses["sense"])
@@ -109,48 +117,50 @@ def report(label: str, answers: dict[str, pl.DataFrame], total: int) -> None:
     print(f"{label:34}", *f1, sep="  ", flush=True)
 
 
-def main(shared: Path, folder: Path, plot: Path | None) -> None:
-    data = shared / "data"
-    key = read_key(data / "elexis/all.key.gz")
-    workspaces = {condition: load(data, folder, condition) for condition in CONDITIONS}
-    features = [name for names in KINDS.values() for name in names]
-    model = {}
-    for variant, semcor in (("without_semcor", False), ("default", True)):
-        names = [name for name in features if name not in KINDS["known"] + SEMCOR * (not semcor)]
-        tables = {
-            condition: candidates(workspace, key, semcor) for condition, workspace in workspaces.items()
-        }
-        weights = dict.fromkeys(features, 0.0) | fit(list(tables.values()), names)
-        informed = candidates(workspaces["es+news"], key, semcor, data / "wordnets/es.tab.gz")
-        weights |= fit([informed], ["known"], weights) | REVIEW
-        answers = cross_validate(tables, names)
-        pooled = pl.concat(answers.values())
-        model[variant] = weights | {"ceiling": round(min(1, pooled["right"].mean() / pooled["p"].mean()), 3)}
-        report(variant, answers, key.height)
-    models.TAGGER.write_text(json.dumps(model, indent=1) + "\n")
+def fit_variant(data: Path, folder: Path, variant: str, plot: Path | None) -> dict[str, float]:
+    """`variant` is a quality, or `without_semcor`."""
+    key, semcor = read_key(data / "elexis/all.key.gz"), variant in QUALITIES
+    quality = variant if semcor else "fast"
+    spanish = "es" if quality == "best" else "es+news"  # the large encoders take half an hour over `news`
+    conditions = ["nine", spanish, "bg", "hu", "nl"]
+    workspaces = {condition: load(data, folder, condition, quality) for condition in conditions}
+    tables = {condition: candidates(workspace, key, semcor) for condition, workspace in workspaces.items()}
+    tables["alone"] = candidates(workspaces["hu"], key, semcor, alone=True)
+    kinds = {source.kind: source.features for source in SOURCES if quality in source.qualities}
+    features = [name for names in kinds.values() for name in names]
+    names = [name for name in features if name not in KINDS["known"] + SEMCOR * (not semcor)]
+    weights = dict.fromkeys(features, 0.0) | fit(list(tables.values()), names)
+    informed = candidates(workspaces[spanish], key, semcor, data / "wordnets/es.tab.gz")
+    weights |= fit([informed], ["known"], weights) | REVIEW
+    answers = cross_validate(tables, names)
+    pooled = pl.concat(answers.values())
+    ceiling = round(min(1, pooled["right"].mean() / pooled["p"].mean()), 3)
+    report(variant, answers, key.height)
 
-    nine = answers["nine"].select("right", confidence=pl.col("p") * model["default"]["ceiling"])
-    print(f"expected calibration error, nine translations: {calibration_error(nine):.3f}")
-    if plot:
+    nine = answers["nine"].select("right", confidence=pl.col("p") * ceiling)
+    print(f"  expected calibration error, nine translations: {calibration_error(nine):.3f}")
+    if plot and variant == DEFAULT_QUALITY:
         plot_calibration({"ELEXIS, nine translations, cross-validated": nine}, "Tags", plot)
-    translated = [*KINDS["translations"], "same_pair"]
-    for label, chosen in {
-        "sense counts and ranks": ["count", "rank"],
-        "prior": KINDS["prior"],
-        "prior + translations": KINDS["prior"] + KINDS["translations"],
-        "prior + context": KINDS["prior"] + KINDS["context"],
-        "all but translations": [name for name in names if name not in translated],
-        "all but pooled": [name for name in names if name not in KINDS["pooled"]],
-    }.items():
-        report(label, cross_validate(tables, chosen), key.height)
-    report("all + the Spanish wordnet", cross_validate({"es+news": informed}, [*names, "known"]), key.height)
+    # The best that can be done with no translation: weights that are fitted for that case alone.
+    report("  fitted on English alone", cross_validate({"alone": tables["alone"]}, names), key.height)
+    for kind in sorted(kinds.keys() - {"known"}):
+        others = [name for name in names if name not in KINDS[kind]]
+        report(f"  without {kind}", cross_validate({"nine": tables["nine"]}, others), key.height)
+    report("  with the Spanish wordnet", cross_validate({spanish: informed}, [*names, "known"]), key.height)
+    return weights | {"ceiling": ceiling}
 
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("shared", type=Path)
+    parser.add_argument("variants", nargs="*", default=["without_semcor", *QUALITIES], metavar="QUALITY")
     parser.add_argument("--keep", type=Path, help="a folder for the workspaces, so that a rerun is quick")
     parser.add_argument("--plot", type=Path, help="where to draw the calibration plot (needs matplotlib)")
     arguments = parser.parse_args()
     with tempfile.TemporaryDirectory() as scratch:
-        main(arguments.shared, arguments.keep or Path(scratch), arguments.plot)
+        for variant in arguments.variants:
+            fitted = fit_variant(
+                arguments.shared / "data", arguments.keep or Path(scratch), variant, arguments.plot
+            )
+            model = json.loads(models.TAGGER.read_text("utf-8")) | {variant: fitted}
+            models.TAGGER.write_text(json.dumps(model, indent=1) + "\n")

@@ -5,7 +5,6 @@ from string import ascii_lowercase
 
 import polars as pl
 import pytest
-from small_encoder import MINILM
 from test_align import contents, links, overlap
 
 from graphkit import Workspace
@@ -15,10 +14,10 @@ from graphkit.align.text import MAX_TOKENS
 from graphkit.align.training import train_aligner
 from graphkit.base.parallel import cluster
 from graphkit.base.schemas import ALIGNMENT
-from graphkit.encoders import PRETRAINED, Encoder
+from graphkit.encoders import MINILM, Encoder
 from graphkit.workspace.aligning import read_bitext
 
-ENCODER = Encoder(MINILM, 4)
+ENCODER = Encoder(MINILM, (4,))
 # Each place in a sentence has words with a synonym that does not look like them.
 COMMON = [
     "big/large small/little quick/fast sad/unhappy rich/wealthy",
@@ -189,7 +188,7 @@ def test_threads_parts_and_a_cluster_change_no_byte(tmp_path, monkeypatch):
 
 def test_best_aligns_again_and_is_remembered(tmp_path, monkeypatch, cli):
     monkeypatch.setattr(mixing, "ENCODER", ENCODER)
-    monkeypatch.setitem(PRETRAINED, "best", [MINILM])
+    monkeypatch.setattr("graphkit.workspace.aligning.LABSE", MINILM)
     files = write(tmp_path, paraphrases(60)[0])
 
     def stage_at(quality):

@@ -31,8 +31,9 @@ def nowhere(tmp_path):
     return Workspace(tmp_path / "none")
 
 
-def test_english_needs_no_corpus(nowhere):
-    river, blank, rates = annotated(nowhere, BANKS)
+@pytest.mark.parametrize("quality", ["fast", "standard"])
+def test_english_needs_no_corpus(nowhere, quality):
+    river, blank, rates = annotated(nowhere, BANKS, quality=quality)
     assert (misc(river, "bank")["Synset"], misc(rates, "bank")["Synset"]) == (SLOPE, INSTITUTION)
     assert (len(blank), rates.metadata["sent_id"]) == (1, "3")
     assert not nowhere.path.exists()
@@ -81,7 +82,7 @@ def test_a_stream_is_cut_between_sentences_and_numbered_through(nowhere, monkeyp
 
 
 def test_tags_come_before_a_pipe_is_closed(tmp_path):
-    command = [sys.executable, "-m", "graphkit", "annotate", "-w", tmp_path]
+    command = [sys.executable, "-m", "graphkit", "annotate", "--quality", "fast", "-w", tmp_path]
     with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE) as process:
         process.stdin.write(b"Rivers\n" * SHARD_SENTENCES)
         process.stdin.flush()

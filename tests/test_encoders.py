@@ -1,4 +1,4 @@
-"""The real small encoder: how it reads, how it is fetched, and the quality that a workspace remembers."""
+"""The real small encoder: how it reads, and how it is fetched."""
 
 import json
 import os
@@ -13,12 +13,11 @@ import polars as pl
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from small_encoder import MINILM
 
 from graphkit import InputError, Workspace
-from graphkit.encoders import LABSE, PRETRAINED, WEIGHTS, Encoder, fetching, pieces, reading
+from graphkit.encoders import ENGLISH, MINILM, WEIGHTS, Encoder, fetching, pieces, reading
 
-SMALL = Encoder(MINILM, 6)
+SMALL = ENGLISH["standard"]
 SENTENCES = [
     "She sat on the bank .",
     "The plant makes [SEP] cars and \N{SNOWMAN} .",
@@ -26,11 +25,11 @@ SENTENCES = [
 ]
 
 
-def vectors_of(sentences):
+def vectors_of(sentences, encoder=SMALL):
     tokens = (
         pl.DataFrame({"form": [one.split() for one in sentences]}).with_row_index("sentence").explode("form")
     )
-    return reading.word_vectors(SMALL, tokens, np.arange(tokens.height), np.arange(tokens.height))
+    return reading.word_vectors(encoder, tokens, np.arange(tokens.height), np.arange(tokens.height))
 
 
 def test_the_graph_agrees_with_the_published_one(monkeypatch):
@@ -42,7 +41,9 @@ def test_the_graph_agrees_with_the_published_one(monkeypatch):
     ids = np.array([[101, 2016, 2938, 2006, 1996, 2924, 1012, 102]])
     inputs = {"input_ids": ids, "attention_mask": np.ones_like(ids), "token_type_ids": np.zeros_like(ids)}
     theirs = published.run(None, inputs)[0][0, 1:-1]
-    cosines = (vectors_of(SENTENCES[:1]) * theirs).sum(axis=1) / np.linalg.norm(theirs, axis=1)
+    cosines = (vectors_of(SENTENCES[:1], Encoder(MINILM, (6,))) * theirs).sum(axis=1) / np.linalg.norm(
+        theirs, axis=1
+    )
     assert cosines.min() > 0.96
 
 
@@ -71,24 +72,12 @@ def test_each_word_lies_whole_in_a_window_of_its_own_sentence(sentences):
     assert (stops - starts == np.bincount(numbers, sizes)[numbers].clip(max=pieces.ROOM)).all()
 
 
-def test_a_quality_that_there_is_not_is_refused(workspace):
-    with pytest.raises(InputError, match="Choose from: fast, best"):
-        workspace.tag(quality="good")
-
-
-def test_an_earlier_workspace_stays_fast(workspace):
-    saved = json.loads((path := workspace.path / "workspace.json").read_text()) | {"format": 2}
-    del saved["quality"]
-    path.write_text(json.dumps(saved))
-    assert workspace.status()["quality"] == "fast"
-
-
 class Hub(BaseHTTPRequestHandler):
     """Serves every file cut short, or refuses."""
 
     def do_HEAD(self):
         self.send_response(403 if self.server.refuses else 200)
-        for name, value in {"X-Repo-Commit": LABSE.revision, "ETag": '"abc"', "Content-Length": "4"}.items():
+        for name, value in {"X-Repo-Commit": MINILM.revision, "ETag": '"abc"', "Content-Length": "4"}.items():
             self.send_header(name, value)
         self.end_headers()
 
@@ -126,32 +115,31 @@ def new_machine(tmp_path):
 
 @pytest.mark.parametrize("refuses", [True, False])
 def test_with_no_sound_download_the_message_names_both_ways_on(new_machine, example, tmp_path, refuses):
-    result = new_machine("run", *example, "--quality", "best", "-w", tmp_path / "w", refuses=refuses)
+    result = new_machine("run", *example, "-w", tmp_path / "w", refuses=refuses)
     assert result.returncode == 2
     assert "--models DIR" in result.stderr and "--quality fast" in result.stderr
     assert ("damaged" in result.stderr) != refuses
     assert not (tmp_path / "w").exists()
 
 
-def test_a_folder_carries_everything_to_a_machine_with_no_network(cli, tmp_path, monkeypatch, example):
-    monkeypatch.setitem(PRETRAINED, "best", [MINILM])
-    listed = cli("models", "--quality", "best", "--copy", stick := tmp_path / "stick", "--json").json
+def test_a_folder_carries_everything_to_a_machine_with_no_network(new_machine, cli, example, tmp_path):
+    listed = cli("models", "--copy", stick := tmp_path / "stick", "--json").json
     assert {one["name"] for one in listed} == {path.name for path in stick.iterdir()}
     assert [one["licence"] for one in listed] == ["WordNet 3.0 licence", "MIT", "Apache-2.0"]
 
-    monkeypatch.setenv("GRAPHKIT_CACHE", str(tmp_path / "cache"))
-    monkeypatch.setattr("huggingface_hub.constants.HF_HUB_CACHE", str(tmp_path / "hub"))
-    monkeypatch.setattr("socket.socket.connect", lambda *_: pytest.fail("It asked the network."))
-    assert not any(one["fetched"] for one in cli("models", "--json").json)
     broken = shutil.copytree(stick, tmp_path / "broken")
     with (broken / MINILM.name / WEIGHTS).open("r+b") as file:
         file.seek(1_000_000)
         file.write(b"damage")
-    for fault in ("is damaged", "is missing"):
-        with pytest.raises(InputError, match=f"model.safetensors {fault}"):
-            Workspace(tmp_path / "w", models=broken).load(*example, quality="best")
-        (broken / MINILM.name / WEIGHTS).unlink(missing_ok=True)
+    with pytest.raises(InputError, match=r"model\.safetensors is damaged"):
+        Workspace(tmp_path / "w", models=broken).annotate("A bank.")
+    with pytest.raises(InputError, match=r"all-mpnet-base-v2.* is missing"):
+        Workspace(tmp_path / "w", models=stick).annotate("A bank.", quality="best")
 
-    assert cli("models", "--quality", "best", "--fetch", "--models", stick).status == 0
+    with Workspace(tmp_path / "loaded") as workspace:
+        workspace.load(*example)
+    # Here it is `export` that first needs the encoder.
+    assert new_machine("export", "-w", workspace.path, "--models", stick).returncode == 0
     shutil.rmtree(stick)
-    assert all(one["fetched"] for one in cli("models", "--json").json)
+    fetched = [one["fetched"] for one in json.loads(new_machine("models", "--json").stdout)]
+    assert fetched == [True, True, True, False, False]

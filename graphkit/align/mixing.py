@@ -21,7 +21,7 @@ from graphkit.corpus.screening import set_aside
 from graphkit.encoders import LABSE, Encoder
 from graphkit.models import trees
 
-ENCODER = Encoder(LABSE, 4)  # the one that the trees are fitted to
+ENCODER = Encoder(LABSE, (4,))  # the one that the trees are fitted to
 THRESHOLD = 0.45  # the trees' probability above which two tokens are linked
 TRUST = dict.fromkeys(("agreement", "trust"), pl.Float64)  # one row
 

@@ -35,14 +35,17 @@ class Language:
     corrections: pl.DataFrame
     function_words: pl.DataFrame
     semcor: bool  # whether what was fitted on SemCor may be used
+    trust: float = 0.0  # in the multilingual encoder, from 0 to 1
 
 
-def read_language(lang: str, inventory: Inventory, retags: Tables, lexicon: Tables, semcor: bool) -> Language:
+def read_language(
+    lang: str, inventory: Inventory, retags: Tables, lexicon: Tables, semcor: bool, trust: float
+) -> Language:
     """Its tables are held in memory, so that a long text outlasts a change to the workspace."""
     choices, readings, moved = (
         retags.read(name).filter(lang_of("source") == lang) for name in ("choices", "readings", "corrections")
     )
-    return Language(inventory, choices, readings, moved, lexicon.read("function_words"), semcor)
+    return Language(inventory, choices, readings, moved, lexicon.read("function_words"), semcor, trust)
 
 
 def choices_of(

@@ -8,18 +8,20 @@ import polars as pl
 
 from graphkit.annotation.choices import Language
 from graphkit.base.arrays import softmax
+from graphkit.base.shards import Shard
 from graphkit.models import vectors
+from graphkit.senses.encoding import token_cosines
 from graphkit.senses.evidence.context import BLOCK, as_passages
 from graphkit.senses.glosses import SCALE
 from graphkit.senses.sense_tables import sense_tables
 
-OF_CONTEXT = ["gloss", "centroid"]
+OF_CONTEXT = ["gloss", "centroid", "encoder"]
 COMMON = 20  # the count in WordNet at which a sense says half as much of the topic
 NOT_NOUN = 0.4  # how much other words say, beside a noun
 FEW = 200  # words. The mean of so few is their topic as much as their language's
 
 
-def own_context(rows: pl.DataFrame, language: Language) -> dict[str, np.ndarray]:
+def own_context(rows: pl.DataFrame, language: Language, shard: Shard) -> dict[str, np.ndarray]:
     """OF_CONTEXT for each link of each `unit`. Each is beyond the word's mean, so it only tells its links apart."""
     tables, words = sense_tables(language.inventory), rows.filter(pl.col("unit").is_first_distinct())
     unit, synsets = (
@@ -43,4 +45,8 @@ def own_context(rows: pl.DataFrame, language: Language) -> dict[str, np.ndarray]
         links = slice(*np.searchsorted(unit, [start, start + BLOCK]))
         for name, table in compared.items():
             columns[name][links] = vectors.dots(passages, unit[links] - start, table, synsets[links]) / SCALE
+    if language.trust:
+        columns["encoder"][:] = language.trust * token_cosines(
+            shard, words, synsets, language.inventory, unit
+        )
     return {name: (one - np.bincount(unit, one * chance)[unit]) * listed for name, one in columns.items()}

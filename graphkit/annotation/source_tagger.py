@@ -85,12 +85,14 @@ def candidates(language: Language, shard: Shard, english: Shard | None) -> tuple
     )
     if not rows.height:
         return units, rows
-    own = units.select("sentence", "capital", "lower")[units["unit"].search_sorted(rows["unit"])]
+    own = units.select("sentence", "capital", "lower", "first", "last")[
+        units["unit"].search_sorted(rows["unit"])
+    ]
     rows = pl.concat([rows, own, options.drop("option")[rows["option"]]], how="horizontal")
     rows = rows.with_columns(
         other_case=pl.when("upper").then("lower").otherwise("capital"),
         elsewhere=_elsewhere(rows, english) if english else 0,
-        **own_context(rows, language),
+        **own_context(rows, language, shard),
     )
     none = rows.group_by("unit").agg(
         none=True, none_paired=pl.col("paired").any(), none_uses=pl.col("uses").max()

@@ -34,7 +34,7 @@ SCHEMAS = {
 }
 
 
-@stage("retags", SCHEMAS, [models.SOURCE_TAGGER, models.SEMCOR])
+@stage("retags", SCHEMAS, [models.SOURCE_TAGGER, models.SEMCOR, models.SYNSETS, *models.ENCODERS])
 def tag_translations(
     out: Tables,
     corpora: list[Side],
@@ -42,6 +42,7 @@ def tag_translations(
     candidates: Tables,
     links: Tables,
     known: pl.DataFrame,
+    trust: dict[str, float],
     inventory: Inventory,
     settings: Settings,
 ) -> Written:
@@ -51,7 +52,7 @@ def tag_translations(
     out.write("corrections", corrections(links))
     if settings.method == "fused":
         languages = {
-            lang: read_language(lang, inventory, out, lexicon, settings.semcor)
+            lang: read_language(lang, inventory, out, lexicon, settings.semcor, trust.get(lang, 0))
             for lang, lexicon in lexicons.items()
         }
         jobs = [

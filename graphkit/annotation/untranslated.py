@@ -16,7 +16,7 @@ from graphkit.base.storage import Tables
 from graphkit.corpus.tokens import Analysis, read_tokens
 from graphkit.export.conllu import header_of, shard_text
 from graphkit.inventory import Inventory
-from graphkit.senses import fused
+from graphkit.senses import encoding, fused
 from graphkit.senses.evidence.interface import Tagging
 from graphkit.senses.tagging import as_english_tags, best_senses, write_tags
 
@@ -26,13 +26,14 @@ class Annotator:
     inventory: Inventory
     analysis: Analysis
     semcor: bool
+    quality: str
     min_confidence: float
     language: Language | None = None  # unless the text is in the inventory's own
 
     def conllu(self, part: Part) -> str:
         with tempfile.TemporaryDirectory() as scratch:
             out, side = Tables(Path(scratch)), part.shard.side
-            tables = {**side.tables, "tokens": out, "tags": out / side.key}
+            tables = {**side.tables, "tokens": out, "encoded": out, "tags": out / side.key}
             shard = Shard(replace(side, tables=tables), part.shard.number)
             out.write("tokens", read_tokens(shard, self.analysis), shard.number)
             write_tags(out, shard, self._tags(shard, out), self.min_confidence)
@@ -41,7 +42,11 @@ class Annotator:
 
     def _tags(self, shard: Shard, out: Tables) -> pl.DataFrame:
         if self.language:
+            if self.language.trust:
+                encoding.write_vectors(shard, out)
             return tag_words(self.language, shard)
-        tagging = Tagging(self.inventory, self.semcor, out.drafts)
+        if self.quality != "fast":
+            encoding.write_cosines(shard, self.inventory, self.quality, out)
+        tagging = Tagging(self.inventory, self.semcor, self.quality, out.drafts)
         fused.survey(tagging, None, [shard], empty(strings(*LINK) | flags("right")))
         return as_english_tags(best_senses(shard, partial(fused.choose, tagging))[1])

@@ -9,8 +9,8 @@ from graphkit.errors import InputError
 
 TARGET_SET_METHODS = ("classim", "pairsim-1", "pairsim-all", "lesk")
 METHODS = ("fused", *TARGET_SET_METHODS, "first-sense", "random")
-QUALITIES = ("fast", "best")
-DEFAULT_QUALITY = "fast"
+QUALITIES = ("fast", "standard", "best")
+DEFAULT_QUALITY = "standard"
 VOTES = ("unanimous", "majority")
 RULES = ("evidence", "paper")  # by which induced senses are chosen
 MIN_COUNT = 2  # by default, one link does not make a translation of a common word
@@ -41,6 +41,11 @@ class Settings:
     min_confidence: float = 0.0
     min_ic: float = 0.0
     semcor: bool = True
+
+    @property
+    def encoders(self) -> bool:
+        """Whether the tagger may use them. They learned from SemCor, and only one method needs them."""
+        return self.method == "fused" and self.semcor
 
     def __post_init__(self) -> None:
         check_choice("method", self.method, METHODS)

@@ -23,7 +23,7 @@ OPTIONS = [
 ]
 
 
-@o.takes(*OPTIONS, o.MODELS)
+@o.takes(*OPTIONS, o.QUALITY, o.MODELS)
 def annotate(
     workspace: o.Workspace,
     file: Path | None = Argument(

@@ -15,7 +15,7 @@ def models(
     quality: str | None = Option(
         None,
         metavar="|".join(QUALITIES),
-        help="The level. By default all are listed, and fast is fetched.",
+        help="The level. By default all are listed, and standard is fetched.",
     ),
     fetch: bool = Option(False, "--fetch", help="Download now what the level needs."),
     copy: Path | None = Option(None, metavar="DIR", help="Put it all in this folder, for --models DIR."),

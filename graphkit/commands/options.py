@@ -49,7 +49,7 @@ QUALITY = option(
     "quality",
     str,
     "|".join(QUALITIES),
-    "With no encoder, or with a multilingual one for alignment. It is remembered, and starts as fast.",
+    "No encoder, a small one, or large ones. By default, what the workspace last used, or standard.",
 )
 DISCARD = flag("discard_additions", "Drop what you added in Cypher, where it is in the way.")
 ENCODING = option("encoding", str, "NAME", "The files' encoding, where it is guessed wrongly.")
@@ -87,7 +87,9 @@ TAGGING = [
         "known", list[Path], "FILE", "A wordnet (OMW tab or WN-LMF) as evidence from now on; 'none' drops it."
     ),
     option("min_ic", float, "IC", "Diab's methods ignore subsumers less informative than this.", default=0.0),
-    option("semcor", bool, None, "Use the default tagger's two tables from SemCor's tags.", default=True),
+    option(
+        "semcor", bool, None, "Use what the default tagger learned from SemCor, encoders too.", default=True
+    ),
 ]
 EXPORTING = [
     option(

@@ -16,6 +16,14 @@ def files_of(model: Pretrained) -> dict[str, Path]:
     return on_this_machine(model) or _download(model)
 
 
+def make_ready(model: Pretrained, folder: Path | None) -> None:
+    """Before the threads that will want it. If the user has named a folder, the network is not asked."""
+    if folder:
+        _take_from(folder, model)
+    else:
+        files_of(model)
+
+
 def on_this_machine(model: Pretrained) -> dict[str, Path] | None:
     if not _faults(model, files := _in_folder(_own_copy(model))):
         return files
@@ -26,7 +34,7 @@ def on_this_machine(model: Pretrained) -> dict[str, Path] | None:
     return None if _faults(model, files) else files
 
 
-def take_from(folder: Path, model: Pretrained) -> None:
+def _take_from(folder: Path, model: Pretrained) -> None:
     """Copy it into the cache, so that later commands need neither the folder nor a network."""
     if faults := _faults(model, files := _in_folder(folder / model.name)):
         fault = "is damaged, or is not the published file" if files[faults[0]].exists() else "is missing"
@@ -85,5 +93,5 @@ def _download(model: Pretrained) -> dict[str, Path]:
         raise InputError(
             f"Hugging Face did not give {model.content}, {model.repository} ({cause}). Name a folder with "
             "--models DIR, which `graphkit models --copy DIR` with this --quality fills on a machine that has a "
-            "network; or work without an encoder, with --quality fast."
+            "network; or work without an encoder, with --quality fast on `run` or `tag`."
         ) from None

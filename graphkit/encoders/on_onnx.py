@@ -6,14 +6,14 @@ from typing import Any
 
 import numpy as np
 
-from graphkit.encoders.weights import EPSILON, HEADS, Weights, depth
+from graphkit.encoders.weights import EPSILON, HEADS, Weights
 
 STEPS = 63  # on each side of zero. With 127, sums overflow on x86 processors that lack VNNI
 MICROSOFT = "com.microsoft"  # the domain of the fused operators
 
 
-def write_graph(weights: Weights, path: Path) -> None:
-    """From the vectors of one text's `pieces`, with their positions added, to their last states."""
+def write_graph(weights: Weights, layers: tuple[int, ...], path: Path) -> None:
+    """From the vectors of one text's `pieces`, with their positions added, to their states after these `layers`."""
     from onnx import TensorProto, helper, numpy_helper
 
     nodes: list[Any] = []
@@ -55,20 +55,25 @@ def write_graph(weights: Weights, path: Path) -> None:
             "LayerNormalization", states, weights[f"{name}.weight"], weights[f"{name}.bias"], epsilon=EPSILON
         )
 
-    states = normed("pieces", norm := "norm")
-    for at in range(depth(weights)):
+    inputs = ["pieces", *{"distances"} & weights.keys()]
+    states, after = normed("pieces", norm := "norm"), []
+    for at in range(max(layers)):
         parts = add("Split", linear(states, f"{at}.qkv", norm), outputs=3, num_outputs=3, axis=-1)
-        attended = add("MultiHeadAttention", *parts, num_heads=HEADS, domain=MICROSOFT)
+        attended = add("MultiHeadAttention", *parts, "", "", *inputs[1:], num_heads=HEADS, domain=MICROSOFT)
         states = normed(add("Add", states, linear(attended, f"{at}.out")), norm := f"{at}.norm1")
         widened = add("Gelu", linear(states, f"{at}.up", norm), domain=MICROSOFT)
         states = normed(add("Add", states, narrowed(widened, f"{at}.down")), norm := f"{at}.norm2")
-    given, out = (helper.make_tensor_value_info(name, TensorProto.FLOAT, None) for name in ("pieces", states))
+        after.append(states)
+    states = add("Concat", *(after[layer - 1] for layer in layers), axis=-1)
+    if "head.weight" in weights:
+        states = add("Add", add("MatMul", states, weights["head.weight"].T), weights["head.bias"])
+    *ins, out = (helper.make_tensor_value_info(name, TensorProto.FLOAT, None) for name in (*inputs, states))
     versions = [helper.make_opsetid("", 21), helper.make_opsetid(MICROSOFT, 1)]
-    graph = helper.make_graph(nodes, "encoder", [given], [out], constants)
+    graph = helper.make_graph(nodes, "encoder", ins, [out], constants)
     path.write_bytes(helper.make_model(graph, opset_imports=versions, ir_version=10).SerializeToString())
 
 
-def reader(path: Path) -> Callable[[list[np.ndarray]], list[np.ndarray]]:
+def reader(path: Path, distances: np.ndarray | None) -> Callable[[list[np.ndarray]], list[np.ndarray]]:
     """Texts are read one at a time, each on one thread. In a batch, a text's rounding would depend on the others."""
     import onnxruntime
 
@@ -77,4 +82,10 @@ def reader(path: Path) -> Callable[[list[np.ndarray]], list[np.ndarray]]:
     options.intra_op_num_threads, options.enable_mem_pattern = 1, False
     session = onnxruntime.InferenceSession(path, options, ["CPUExecutionProvider"])
 
-    return lambda texts: [session.run(None, {"pieces": pieces[None]})[0][0] for pieces in texts]
+    def read(pieces: np.ndarray) -> np.ndarray:
+        inputs = {"pieces": pieces[None]}
+        if distances is not None:
+            inputs["distances"] = np.ascontiguousarray(distances[None, :, : len(pieces), : len(pieces)])
+        return session.run(None, inputs)[0][0]
+
+    return lambda texts: list(map(read, texts))

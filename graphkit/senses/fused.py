@@ -18,15 +18,23 @@ from graphkit.graph.traversals import target_sets
 from graphkit.inventory import Inventory
 from graphkit.inventory.usage import offensive_synsets, personal_names
 from graphkit.senses.evidence import SOURCES
-from graphkit.senses.evidence.interface import Candidates, Columns, Survey, Tagging
+from graphkit.senses.evidence.interface import Candidates, Columns, Evidence, Survey, Tagging
 
 KEPT = 0.2  # other senses at least this likely are written beside the best
 CONSIDERED = 0.03  # and these count toward links
 
 
 @cache
-def weights(semcor: bool) -> dict[str, float]:
-    return json.loads(models.TAGGER.read_text("utf-8"))["default" if semcor else "without_semcor"]
+def _weight_sets() -> dict[str, dict[str, float]]:
+    return json.loads(models.TAGGER.read_text("utf-8"))
+
+
+def weights(tagging: Tagging) -> dict[str, float]:
+    return _weight_sets()[tagging.quality if tagging.semcor else "without_semcor"]
+
+
+def sources(tagging: Tagging) -> list[Evidence]:
+    return [source for source in SOURCES if tagging.quality in source.qualities]
 
 
 def survey(
@@ -35,7 +43,7 @@ def survey(
     """Let each source of evidence see all the corpora."""
 
     def ask(corpora: Survey, after_start: bool) -> Survey:
-        for source in SOURCES:
+        for source in sources(tagging):
             if source.survey and source.after_start == after_start:
                 save_arrays(source.survey(corpora), tagging.drafts.folder / source.kind)
         return corpora
@@ -56,21 +64,23 @@ def survey(
 
 
 def _start(candidates: Candidates) -> None:
-    for source in SOURCES:
+    for source in sources(candidates.tagging):
         if source.start:
             source.start(candidates)
 
 
 def features_of(candidates: Candidates) -> Columns:
-    return {name: column for source in SOURCES for name, column in source.weigh(candidates).items()}
+    found = (source.weigh(candidates) for source in sources(candidates.tagging))
+    return {name: column for columns in found for name, column in columns.items()}
 
 
 def choose(tagging: Tagging, shard: Shard) -> pl.DataFrame:
     """A `tagging.Method`, after `survey`."""
-    model, candidates = weights(tagging.semcor), Candidates(tagging, shard)
+    model, candidates = weights(tagging), Candidates(tagging, shard)
+    heard = sources(tagging)
     features, units = features_of(candidates), candidates.units
     unit, sense = (column.to_numpy() for column in candidates.senses)
-    gave = {s.kind: np.sum([model[name] * features[name] for name in s.features], axis=0) for s in SOURCES}
+    gave = {s.kind: np.sum([model[name] * features[name] for name in s.features], axis=0) for s in heard}
     scores = np.sum(list(gave.values()), axis=0)
     probability = mass = softmax(scores, unit)
     if features["rejected"].any():
@@ -83,7 +93,7 @@ def choose(tagging: Tagging, shard: Shard) -> pl.DataFrame:
     def above_average(score: np.ndarray) -> np.ndarray:
         return score[rows] - (np.bincount(unit, score) / units["size"].to_numpy())[unit[rows]]
 
-    ids, listed = tagging.inventory.synsets["id"], sorted(SOURCES, key=lambda source: source.place)
+    ids, listed = tagging.inventory.synsets["id"], sorted(heard, key=lambda source: source.place)
     senses = units.select(*TOKEN, "target", "capital")[unit[rows]].with_columns(
         synset=ids.gather(tagging.senses.synset[sense[rows]]),
         # Sometimes no sense of the word is right, as when it is part of an idiom.

@@ -46,14 +46,24 @@ class Glosses:
         return np.multiply(unit(own), length, out=own)
 
 
-def build_glosses(inventory: Inventory) -> Glosses:
-    """Read each synset's text twice: as subwords, and then as the meanings that the first reading gave its words."""
-    synsets, senses = inventory.synsets, inventory.senses
+def sense_spans(inventory: Inventory) -> tuple[pl.DataFrame, np.ndarray]:
+    """The `words` and the `synset` of Glosses."""
     words = (
-        senses.with_row_index("start")
+        inventory.senses.with_row_index("start")
         .group_by(target="word", maintain_order=True)
         .agg(pl.col("start").first().cast(pl.Int64), size=pl.len().cast(pl.Int64))
     )
+    return words, places(inventory.senses["synset"], inventory.synsets["id"])
+
+
+def ili_numbers(inventory: Inventory) -> np.ndarray:
+    """The trained tables go by these, so that they serve any English wordnet. 0 is none."""
+    return inventory.synsets["ili"].str.slice(1).cast(pl.Int64, strict=False).fill_null(0).to_numpy()
+
+
+def build_glosses(inventory: Inventory) -> Glosses:
+    """Read each synset's text twice: as subwords, and then as the meanings that the first reading gave its words."""
+    synsets, senses = inventory.synsets, inventory.senses
     texts = synsets.select(pl.col("lemmas", "examples").list.join(" "), "gloss").select(
         pl.all().str.to_lowercase()
     )
@@ -64,8 +74,7 @@ def build_glosses(inventory: Inventory) -> Glosses:
     )
     first = _with_neighbours(own, inventory)
     draft = Glosses(
-        words,
-        places(senses["synset"], synsets["id"]),
+        *sense_spans(inventory),
         senses.select(prior()).to_series().to_numpy().astype(np.float32),
         as_bytes(first, SCALE),
     )

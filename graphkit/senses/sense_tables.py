@@ -16,7 +16,7 @@ from graphkit.base.schemas import counts, strings
 from graphkit.base.stages import Written, stage
 from graphkit.inventory import Inventory
 from graphkit.models import vectors
-from graphkit.senses.glosses import SCALE, Glosses, build_glosses, degrees, spread
+from graphkit.senses.glosses import SCALE, Glosses, build_glosses, degrees, ili_numbers, spread
 
 FEATURES = ["count", "rank", "typical", "examples", "synonyms", "relations", "head"]
 
@@ -61,11 +61,6 @@ def describe_senses(out: storage.Tables, inventory: Inventory) -> Written:
     del arrays["words"]
     save_arrays(arrays, out.folder / "arrays")
     return {"words": base.words}
-
-
-def ili_numbers(inventory: Inventory) -> np.ndarray:
-    """The SemCor tables go by these, so that they serve any English wordnet. 0 is none."""
-    return inventory.synsets["ili"].str.slice(1).cast(pl.Int64, strict=False).fill_null(0).to_numpy()
 
 
 def hypernym_rows(inventory: Inventory) -> np.ndarray:

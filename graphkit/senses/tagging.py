@@ -3,9 +3,11 @@
 from collections.abc import Callable
 from functools import partial
 
+import numpy as np
 import polars as pl
 
 from graphkit import models
+from graphkit.base.arrays import load_arrays
 from graphkit.base.choices import Settings
 from graphkit.base.counting import Reducer, tally
 from graphkit.base.parallel import map_shards
@@ -40,6 +42,7 @@ SCHEMAS = {
     # For each pair of words and each sense. `mass` and the evidence are in thousandths.
     "counts": strings("source", "target", "corpus", "synset") | counts("count", "mass", EVIDENCE),
     "names": names.NAMES,
+    "trust": {"lang": pl.String, "trust": pl.Float64},  # in the multilingual encoder, at `best` alone
     "subsumers": strings(*LINK, "subsumer") | counts("count"),
     "examples": {**strings(*LINK), "examples": pl.List(examples.EXAMPLE)},
     **graph_schemas("ALIGNED_TO"),
@@ -52,13 +55,14 @@ QUERIES = [CYPHER / f"{name}.cypher" for name in ("target_sets", "most_informati
 type Method = Callable[[Shard], pl.DataFrame]
 
 
-@stage("tags", SCHEMAS, [models.TAGGER, models.SEMCOR, *QUERIES])
+@stage("tags", SCHEMAS, [models.TAGGER, models.SEMCOR, models.SYNSETS, *models.ENCODERS, *QUERIES])
 def tag_corpora(
     out: Tables,
     corpora: list[Side],
     lexicons: list[Tables],
     inventory: Inventory,
     settings: Settings,
+    quality: str,
     verdicts: pl.DataFrame,
     graph: Callable[[], Store],
 ) -> Written:
@@ -69,9 +73,14 @@ def tag_corpora(
         from graphkit.senses import fused
 
         fused.survey(
-            tagging := fused.Tagging(inventory, settings.semcor, out.drafts), graph, shards, verdicts
+            tagging := fused.Tagging(inventory, settings.semcor, quality, out.drafts), graph, shards, verdicts
         )
         method = partial(fused.choose, tagging)
+        if quality == "best":
+            trust = load_arrays(out.drafts.folder / "multilingual")
+            out.write(
+                "trust", pl.DataFrame({"lang": list(trust), "trust": map(np.ndarray.item, trust.values())})
+            )
     elif settings.method in diab.RULES:
         out.drafts.write("tag_sets", diab.tag_sets(graph(), inventory, settings.method, settings.min_ic))
         method = partial(diab.choose, out.drafts, settings.vote)

@@ -37,7 +37,7 @@ def read_pairs(shard: Shard) -> pl.DataFrame:
     pairs = (
         other.read("pairs")
         .filter("linked")
-        .with_columns(side=pl.lit(other.side.key), lang=pl.lit(other.side.lang), counted=~_is_aside(other))
+        .with_columns(side=pl.lit(other.side.key), lang=pl.lit(other.side.lang), counted=~is_aside(other))
         for other in shard.translations
     )
     return pl.concat([empty(PAIRS | strings("side", "lang") | flags("counted")), *pairs])
@@ -45,8 +45,8 @@ def read_pairs(shard: Shard) -> pl.DataFrame:
 
 def is_counted(shard: Shard) -> pl.Expr:
     """Whether an English sentence is evidence, as it is unless every translation's pair is set aside."""
-    return ~pl.all_horizontal(map(_is_aside, shard.translations)) if shard.translations else pl.lit(True)
+    return ~pl.all_horizontal(map(is_aside, shard.translations)) if shard.translations else pl.lit(True)
 
 
-def _is_aside(source: Shard) -> pl.Expr:
+def is_aside(source: Shard) -> pl.Expr:
     return pl.col("sentence").is_in(source.read("aside", ["sentence"])["sentence"].implode())

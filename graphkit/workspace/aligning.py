@@ -15,6 +15,8 @@ from graphkit.base.storage import Tables
 from graphkit.corpus.reading import read_corpus
 from graphkit.corpus.screening import screen
 from graphkit.corpus.tokens import Analysis, tokenise
+from graphkit.encoders import LABSE
+from graphkit.encoders.fetching import make_ready
 from graphkit.errors import InputError
 from graphkit.workspace.state import State, StoredCorpus, StoredSide
 
@@ -31,6 +33,7 @@ def align_language(state: State, lang: str) -> None:
     if not sides:
         state.stages.pop(role, None)
         return
+    ready_aligner(state.quality, state.models)
     sizes = {bitext: side.size for bitext, _, side in sides}
     learned = sum(sizes.get(bitext, 0) for bitext in trained)
     if not trained or not set(trained) <= sizes.keys() or sum(sizes.values()) > (1 + REUSE) * learned:
@@ -41,6 +44,11 @@ def align_language(state: State, lang: str) -> None:
     for bitext, _, side in sides:
         aligned = _align(state.folder, views[bitext], state.stage(role), bitext not in trained, state.quality)
         side.alignment = aligned.folder.name
+
+
+def ready_aligner(quality: str, folder: Path | None) -> None:
+    if quality == "best":
+        make_ready(LABSE, folder)
 
 
 def _align(folder: Path, corpus: Side, aligner: Tables, new_text: bool, quality: str) -> Tables:

@@ -31,6 +31,8 @@ def forget_damage(state: State) -> None:
             del state.stages[role]
             if role == "ids":
                 note("The record of exported ids is lost, so ids follow today's lemmas from now on.")
+    for side in (side for corpus in state.corpora for side in corpus.sides if side.encoded in state.damaged):
+        side.encoded = ""
     state.tagged, state.damaged = [], set()
 
 

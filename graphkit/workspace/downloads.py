@@ -47,12 +47,8 @@ def take_archives(folder: Path) -> None:
 
 
 def ready_encoders(quality: str, folder: Path | None) -> None:
-    """From the user's folder if there is one, and then never from the network."""
     for model in PRETRAINED[quality]:
-        if folder:
-            fetching.take_from(folder, model)
-        else:
-            fetching.files_of(model)
+        fetching.make_ready(model, folder)
 
 
 def fetch_all(quality: str, folder: Path | None) -> None:

@@ -181,8 +181,11 @@ def _merge(state: State, new: StoredCorpus, options: Loading) -> StoredCorpus:
             side.name = f"{new.name}-{side.name}"
 
     old = next((corpus for corpus in state.corpora if corpus.name == new.name), None)
+    before = {side.key: side for side in (old.sides if old else [])}
+    for side in new.sides:
+        if side.key in before and before[side.key].text == side.text:  # so the tags may still be current
+            side.encoded = before[side.key].encoded
     if old and not options.replace:
-        before = {side.key: side for side in old.sides}
         for side in new.sides:
             earlier = before.pop(side.key, None)
             if earlier and earlier.text != side.text and earlier.path != side.path:

@@ -17,6 +17,7 @@ from graphkit.graph import Store
 from graphkit.inventory import PRINCETON, Inventory, content_digest, load_inventory
 from graphkit.inventory.known import carried_over, known_links
 from graphkit.workspace import carrying, damage, knowing
+from graphkit.workspace.quality import encode, tagging_level, trust_in_encoder
 from graphkit.workspace.state import State
 
 
@@ -98,13 +99,6 @@ def _build_lexicons(state: State) -> None:
             side.aside = dict(aside.filter(side=side.key)["reason", "count"].rows())
 
 
-def use_quality(state: State, quality: str) -> bool:
-    """Whether that is a change."""
-    if changed := quality != state.quality:
-        state.quality, state.tagged = quality, []
-    return changed
-
-
 def use_known(state: State, files: Sequence[Path]) -> None:
     """Keep the user's wordnets, in place of any given before."""
     state.stages.pop("known", None)
@@ -147,8 +141,9 @@ def tag(state: State, graph: Callable[[], Store]) -> None:
     verdicts = with_verdicts(known.with_columns(right=pl.lit(True)), decisions)
     lexicons = [state.stage(f"lexicon:{lang}") for lang in state.languages]
     shared = {"lexicons": lexicons, "inventory": state.inventory, "settings": state.settings}
-    corpora = state.views("sentences", "tokens", "pairs", "aside")
-    state.build("tags", tag_corpora, corpora=corpora, verdicts=verdicts, graph=graph, **shared)
+    encode(state, level := tagging_level(state.quality, state.settings, state.inventory))
+    corpora = state.views("sentences", "tokens", "pairs", "aside", *["encoded"] * (level != "fast"))
+    state.build("tags", tag_corpora, corpora=corpora, quality=level, verdicts=verdicts, graph=graph, **shared)
     givens = state.in_languages("given")
     state.build(
         "candidates",
@@ -186,14 +181,16 @@ def _tag_translations(state: State, known: pl.DataFrame) -> None:
     from graphkit.annotation.translations import tag_translations
 
     state.stages.pop("retags", None)  # so that the views have the projected tags
+    trust = trust_in_encoder(state)
     state.build(
         "retags",
         tag_translations,
-        corpora=state.views("tokens", "pairs", "aside", "tags", "doubtful"),
+        corpora=state.views("tokens", "pairs", "aside", "tags", "doubtful", *["encoded"] * bool(trust)),
         lexicons={lang: state.stage(f"lexicon:{lang}") for lang in state.languages},
         candidates=state.stage("candidates"),
         links=state.stage("links"),
         known=known,
+        trust=trust,
         inventory=state.inventory,
         settings=state.settings,
     )

@@ -30,6 +30,7 @@ class Session:
     database: str | None
     scheduler: str | None
     discard_additions: bool
+    models: Path | None
     _stores: dict[tuple[Path, str, str | None, str | None], Store] = field(default_factory=dict)
     _changing: State | None = None
     _shadow: Shadow | None = None
@@ -45,7 +46,7 @@ class Session:
         self._check_folders("stages", "graph")
         if self._shadow and not (self._shadow.is_current and is_read_only(self.root)):
             self.close()
-        return read_state(self._shadow.root if self._shadow else self.root)
+        return read_state(self._shadow.root if self._shadow else self.root, self.models)
 
     def _check_folders(self, *names: str) -> None:
         for path in (self.root / name for name in names):
@@ -170,7 +171,7 @@ class Session:
         return state
 
     def _transaction(self) -> Iterator[State]:
-        state, found = read_state(self.root), locking.stages_on_disk(self.root)
+        state, found = read_state(self.root, self.models), locking.stages_on_disk(self.root)
         self._move(state)
         self.store(state)  # a server that is down should stop the work before it starts
         if any(UNKNOWN in versions for versions in state.outputs.values()):
@@ -219,7 +220,7 @@ class Session:
     def _claim(self, state: State) -> None:
         """A server knows the workspace by its id, so that is saved before the server first hears it."""
         if not (self.root / MANIFEST).exists():
-            write_state(State(self.root, state.id))
+            write_state(State(self.root, state.id, quality=state.quality))
 
     def _undo_graph(self) -> None:
         with suppress(GraphkitError):

@@ -20,7 +20,7 @@ MANIFEST = "workspace.json"
 
 @dataclass
 class StoredSide:
-    """One language of a corpus. `text`, `tokens`, `screening` and `alignment` name stages."""
+    """One language of a corpus. `text`, `tokens`, `screening`, `alignment` and `encoded` name stages."""
 
     name: str
     lang: str
@@ -37,6 +37,7 @@ class StoredSide:
     encoding: str | None = None  # if the user named it
     screening: str = ""
     aside: dict[str, int] = field(default_factory=dict)  # how many pairs are no evidence, for each reason
+    encoded: str = ""
 
     @property
     def key(self) -> str:
@@ -87,6 +88,7 @@ class State:
     decisions: str = ""  # the digest of the decisions file that the links have taken in
     about: dict[str, dict[str, str]] = field(default_factory=dict)  # each exported wordnet's title and so on
     own_words: list[str] = field(default_factory=list)  # ids of words that a person added before an upgrade
+    models: Path | None = None  # where this command was told to find pretrained models. It is not saved
 
     @property
     def folder(self) -> Path:
@@ -166,20 +168,25 @@ class State:
         if role := {"pairs": lexicon, "aside": lexicon, "tags": tags, "doubtful": tags}.get(table):
             return self.stage(role) / side.key if role in self.stages else None
         aligned = dict.fromkeys(("alignment", "misfits"), side.alignment)
-        name = {"tokens": side.tokens, "screened": side.screening, **aligned}.get(table, side.text)
+        stages = {"tokens": side.tokens, "screened": side.screening, "encoded": side.encoded, **aligned}
+        name = stages.get(table, side.text)
         return Tables(self.folder / name) if name else None
 
     def stages_in_use(self) -> set[str]:
         sides = [side for corpus in self.corpora for side in corpus.sides]
-        own = (name for side in sides for name in (side.text, side.tokens, side.screening, side.alignment))
+        own = (
+            name
+            for side in sides
+            for name in (side.text, side.tokens, side.screening, side.alignment, side.encoded)
+        )
         return {*self.stages.values(), *own, *(corpus.skipped for corpus in self.corpora)} - {""}
 
 
-def read_state(root: Path) -> State:
+def read_state(root: Path, models: Path | None = None) -> State:
     """The last complete state, or an empty one."""
     path = root / MANIFEST
     if not path.exists():
-        return State(root)
+        return State(root, models=models)
     try:
         saved = migrate(root, json.loads(path.read_text("utf-8")))
         for corpus in saved["corpora"]:
@@ -191,7 +198,7 @@ def read_state(root: Path) -> State:
             corpora=[StoredCorpus(**corpus) for corpus in saved["corpora"]],
             settings=Settings(**saved["settings"]),
         )
-        return State(root, **saved)
+        return State(root, **saved, models=models)
     except (ValueError, KeyError, TypeError, AttributeError) as error:
         raise WorkspaceError(
             f"{path} is damaged, or is not graphkit's ({error}). Move it away and load the corpora again, "
@@ -201,6 +208,6 @@ def read_state(root: Path) -> State:
 
 def write_state(state: State) -> None:
     saved = {"format": FORMAT, **asdict(state)}
-    del saved["root"]
+    del saved["root"], saved["models"]
     with atomic(state.root / MANIFEST, durable=True) as scratch:
         scratch.write_text(json.dumps(saved, indent=1) + "\n", "utf-8")

@@ -3,6 +3,18 @@
 To add one, write a module here with an `Evidence` in it, list that below, and run `scripts/fit_tagger.py`.
 """
 
-from graphkit.senses.evidence import context, known, pooled, prior, translations
+from graphkit.senses.evidence import (
+    context,
+    encoder,
+    feedback,
+    known,
+    multilingual,
+    pooled,
+    prior,
+    translations,
+)
 
-SOURCES = [prior.EVIDENCE, context.EVIDENCE, translations.EVIDENCE, known.EVIDENCE, pooled.EVIDENCE]
+SOURCES = [
+    module.EVIDENCE
+    for module in (prior, context, encoder, translations, known, pooled, feedback, multilingual)
+]

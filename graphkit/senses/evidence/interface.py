@@ -8,6 +8,7 @@ import numpy as np
 import polars as pl
 
 from graphkit.base.arrays import expand, load_arrays
+from graphkit.base.choices import QUALITIES
 from graphkit.base.schemas import TOKEN
 from graphkit.base.shards import Shard
 from graphkit.base.storage import Tables
@@ -32,6 +33,7 @@ class Evidence:
     survey: Callable[[Survey], Columns] | None = None
     after_start: bool = False  # whether the survey needs what `start` found. The others run beside that
     start: Callable[[Candidates], object] | None = None  # slow work to remember, done while the graph is busy
+    qualities: Sequence[str] = QUALITIES  # at which it is heard
     place: int = 99  # where a link lists it
 
 
@@ -41,6 +43,7 @@ class Tagging:
 
     inventory: Inventory
     semcor: bool  # whether what was fitted on SemCor may be used
+    quality: str
     drafts: Tables
 
     @property

@@ -1,5 +1,7 @@
 """How well each sense suits the contexts of the word's other tokens: those with its translation, and in its corpus."""
 
+from collections.abc import Callable
+
 import numpy as np
 import polars as pl
 
@@ -7,24 +9,38 @@ from graphkit.base.parallel import map_shards
 from graphkit.senses.evidence.context import context_scores
 from graphkit.senses.evidence.interface import Candidates, Columns, Evidence, Survey
 
+type Scorer = Callable[[Candidates], np.ndarray]
+type Placed = dict[str, tuple[np.ndarray, np.ndarray, np.ndarray]]
 
-def survey(corpora: Survey) -> Columns:
+
+def totals(corpora: Survey, scorer: Scorer) -> Columns:
     """The number of tokens and the sum of their scores: for each pair sense, and for each sense in each corpus."""
-    totals = {shard.side.key: np.zeros((2, len(corpora.tagging.senses.synset))) for shard in corpora.shards}
-    totals["pairs"] = np.zeros((2, corpora.pair_senses))
-    results = map_shards(
-        _rows_and_scores, [(Candidates(corpora.tagging, shard),) for shard in corpora.shards]
-    )
-    for result in results:
+    sums = {shard.side.key: np.zeros((2, len(corpora.tagging.senses.synset))) for shard in corpora.shards}
+    sums["pairs"] = np.zeros((2, corpora.pair_senses))
+    for result in map_shards(
+        _scored, [(Candidates(corpora.tagging, shard), scorer) for shard in corpora.shards]
+    ):
         for name, (rows, counted, scores) in result.items():
-            np.add.at(totals[name][0], rows, counted.astype(float))
-            np.add.at(totals[name][1], rows, scores.astype(float))
-    return {name: sums.astype(np.float32) for name, sums in totals.items()}
+            np.add.at(sums[name][0], rows, counted.astype(float))
+            np.add.at(sums[name][1], rows, scores.astype(float))
+    return {name: table.astype(np.float32) for name, table in sums.items()}
 
 
-def _rows_and_scores(candidates: Candidates) -> dict[str, tuple[np.ndarray, np.ndarray, np.ndarray]]:
+def means(candidates: Candidates, sums: Columns, scores: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """Over the other tokens with the same translation, and of the same word. They shrink where those are few."""
+    same_pair, same_word = (
+        (sums[name][1, rows] - own) / (sums[name][0, rows] + 1)
+        for name, (rows, _, own) in _placed(candidates, scores).items()
+    )
+    return candidates.over_translations(same_pair), same_word
+
+
+def _scored(candidates: Candidates, scorer: Scorer) -> Placed:
+    return _placed(candidates, scorer(candidates))
+
+
+def _placed(candidates: Candidates, scores: np.ndarray) -> Placed:
     """Where each score is summed, whether it counts, and the score if it does."""
-    scores = context_scores(candidates)["gloss"].to_numpy()
     candidate, pair_sense, _, paired = map(pl.Series.to_numpy, candidates.translations)
     unit, sense = map(pl.Series.to_numpy, candidates.senses)
     counted = candidates.units["counted"].to_numpy()[unit]
@@ -34,14 +50,17 @@ def _rows_and_scores(candidates: Candidates) -> dict[str, tuple[np.ndarray, np.n
     }
 
 
+def _suits(candidates: Candidates) -> np.ndarray:
+    return context_scores(candidates)["gloss"].to_numpy()
+
+
+def survey(corpora: Survey) -> Columns:
+    return totals(corpora, _suits)
+
+
 def weigh(candidates: Candidates) -> Columns:
-    """The other tokens' mean, which shrinks toward nothing where they are few."""
-    totals = candidates.surveyed("pooled")
-    same_pair, same_word = (
-        (totals[name][1, rows] - own) / (totals[name][0, rows] + 1)
-        for name, (rows, _, own) in _rows_and_scores(candidates).items()
-    )
-    return {"same_pair": candidates.over_translations(same_pair), "same_word": same_word}
+    same_pair, same_word = means(candidates, candidates.surveyed("pooled"), _suits(candidates))
+    return {"same_pair": same_pair, "same_word": same_word}
 
 
 EVIDENCE = Evidence("pooled", ["same_pair", "same_word"], weigh, survey, after_start=True, place=4)
