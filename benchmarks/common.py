@@ -15,6 +15,8 @@ from collections import Counter
 from contextlib import contextmanager
 from pathlib import Path
 
+FAST = ["--quality", "fast"]  # for what is measured apart from the encoder
+
 
 def tool(shared, name, *arguments):
     return subprocess.check_output([sys.executable, shared / "tools" / name, *arguments], text=True)

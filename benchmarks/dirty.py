@@ -67,7 +67,7 @@ def main(shared, folder, langs):
                 file.write_text("".join(f"{line}\n" for line in side), "utf-8")
             with Workspace(folder / f"{lang}-{number}") as workspace:
                 try:
-                    (links,) = workspace.run(*files, formats="tsv")
+                    (links,) = workspace.run(*files, formats="tsv", quality="fast")
                 except InputError as error:
                     print(f"{lang} {label}: refused. {error}", flush=True)
                     continue

@@ -86,7 +86,7 @@ de|seite|side|Er stand auf der anderen Seite der Straße.
 
 def loaded(data, work, corpus, lang):
     workspace = Workspace(work / f"{corpus}-{lang}")
-    workspace.load(*(data / corpus / f"{corpus}.{code}.gz" for code in ("en", lang)))
+    workspace.load(*(data / corpus / f"{corpus}.{code}.gz" for code in ("en", lang)), quality="fast")
     return workspace
 
 

@@ -13,7 +13,7 @@ import tempfile
 import time
 from pathlib import Path
 
-from common import graphkit, grow, outputs
+from common import FAST, graphkit, grow, outputs
 
 SIZES = (100_000, 1_000_000)
 KILLS = 50
@@ -24,7 +24,7 @@ def scale(shared, folder):
     for pairs in SIZES:
         for file in files:
             grow(shared / f"data/semcor/semcor{file.suffix}.gz", file, pairs)
-        seconds, megabytes = graphkit("run", *files, "-w", folder / "scale")
+        seconds, megabytes = graphkit("run", *FAST, *files, "-w", folder / "scale")
         disk = sum(path.stat().st_size for path in (folder / "scale").rglob("*")) / 1e6
         print(
             f"{pairs:,} pairs: {seconds:.1f} s, {megabytes:.0f} MB of memory, {disk:.0f} MB on disk",
@@ -44,7 +44,7 @@ def start(*arguments):
 
 def kills(shared, folder):
     """Each run starts afresh, is killed at a seeded moment, and is run again. Every fifth gets Ctrl-C instead."""
-    run = ["run", *(shared / f"data/greek/greek.{lang}.gz" for lang in ("en", "el")), "-w"]
+    run = ["run", *FAST, *(shared / f"data/greek/greek.{lang}.gz" for lang in ("en", "el")), "-w"]
     seconds = min(graphkit(*run, folder / name)[0] for name in ("warm", "undisturbed"))
     expected, moments, places = outputs(folder / "undisturbed"), random.Random(50), []
     recovered = 0
@@ -69,7 +69,7 @@ def kills(shared, folder):
 def cluster(shared, folder):
     from distributed import LocalCluster
 
-    run = ["run", *(shared / f"data/semcor/semcor.{lang}.gz" for lang in ("en", "es")), "-w"]
+    run = ["run", *FAST, *(shared / f"data/semcor/semcor.{lang}.gz" for lang in ("en", "es")), "-w"]
     alone, _ = graphkit(*run, folder / "alone")
     for kill in (False, True):
         with LocalCluster(

@@ -14,7 +14,7 @@ import tempfile
 import time
 from pathlib import Path
 
-from common import graphkit, new_server, python, tool
+from common import FAST, graphkit, new_server, python, tool
 
 from graphkit import Workspace
 from graphkit.inventory.fetch import princeton_files
@@ -29,8 +29,11 @@ def median(measure, rounds=3):
 
 def peers(shared, folder):
     files = [shared / f"data/semcor/semcor.{lang}.gz" for lang in ("en", "es")]
-    _, megabytes = graphkit("run", *files, "-w", folder / "warm")
-    ours = median(lambda n: graphkit("run", *files, "-w", folder / f"semcor-{n}")[0])
+    graphkit("run", EXAMPLES / "shore.en", EXAMPLES / "shore.fr", "-w", folder / "warm")
+    runs = {
+        level: graphkit("run", *files, "--quality", level, "-w", folder / level)
+        for level in ("fast", "standard")
+    }
 
     (folder / "corpora").mkdir()
     (folder / "corpora/wordnet").mkdir(0o755)
@@ -40,9 +43,11 @@ def peers(shared, folder):
     start = time.perf_counter()
     eflomal = float(tool(shared, "peer.py", "links", *files, "es", folder / "peer.tsv").split()[-1])
     whole = time.perf_counter() - start
-    print(f"run on semcor: {ours:.1f} s, {megabytes:.0f} MB")
-    for label, seconds in (("eflomal alone", eflomal), ("the peer's whole job", whole)):
-        print(f"  {label}: {seconds:.1f} s ({seconds / ours:.1f}x)")
+    print(f"eflomal alone: {eflomal:.1f} s; the peer's whole job: {whole:.1f} s")
+    for level, (seconds, megabytes) in runs.items():
+        print(
+            f"run at {level}: {seconds:.1f} s, {megabytes:.0f} MB, {seconds / eflomal:.2f} of eflomal's time"
+        )
 
     nltk = median(lambda _: python("-c", NLTK_LOOKUP)[0], 5)
     print(f"one NLTK look-up: {nltk:.2f} s")
@@ -54,7 +59,10 @@ def peers(shared, folder):
         ["--help"],
     ):
         seconds = median(
-            lambda _, command=command: graphkit(*command, *["-w", folder / "warm"] * (len(command) > 1))[0], 5
+            lambda _, command=command: graphkit(*command, *["-w", folder / "standard"] * (len(command) > 1))[
+                0
+            ],
+            5,
         )
         print(f"  {' '.join(command)}: {seconds:.2f} s ({nltk / seconds:.1f}x)")
 
@@ -64,9 +72,10 @@ def steps(files, word, text):
     sentence = "The bank of the river is steep."
     text.write_text(sentence + "\n")
     return {
-        "load": (["load", *files], lambda w: w.load(*files)),
+        "load": (["load", *FAST, *files], lambda w: w.load(*files, quality="fast")),
         "tag, Pairsim_all": (["tag", "--method", "pairsim-all"], lambda w: w.tag("pairsim-all")),
         "tag": (["tag"], lambda w: w.tag()),
+        "tag, at standard": (["tag", "--quality", "standard"], lambda w: w.tag(quality="standard")),
         "export": (["export"], lambda w: w.export()),
         "export, all formats": (["export", "--format", "all"], lambda w: w.export("all")),
         "show": (["show", word], lambda w: w.lookup(word)),
@@ -79,6 +88,7 @@ def steps(files, word, text):
         ),
         "induce": (["induce"], lambda w: w.induce()),
         "disambiguate": (["disambiguate", text], lambda w: w.disambiguate(text)),
+        "annotate": (["annotate", text], lambda w: list(w.annotate(text))),
         "unload": (["unload", "--all"], lambda w: w.unload()),
     }
 

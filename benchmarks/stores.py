@@ -16,7 +16,7 @@ from pathlib import Path
 
 import neo4j
 import polars as pl
-from common import graphkit, new_server, outputs
+from common import FAST, graphkit, new_server, outputs
 
 from graphkit import Workspace
 from graphkit.graph import open_store
@@ -81,12 +81,14 @@ def run_on_both(news: Path) -> None:
             files, rounds = [news / f"news.{lang}.gz" for lang in languages], []
             for number in range(ROUNDS if len(languages) == 2 else 1):
                 here, there = (folder / f"{kind}-{len(files)}-{number}" for kind in ("embedded", "neo4j"))
-                embedded = seconds(graphkit, "run", *files, "-w", here)
-                rounds.append((embedded, seconds(graphkit, "run", *files, "-w", there, "--neo4j", uri)))
+                embedded = seconds(graphkit, "run", *FAST, *files, "-w", here)
+                rounds.append(
+                    (embedded, seconds(graphkit, "run", *FAST, *files, "-w", there, "--neo4j", uri))
+                )
                 assert outputs(here) and outputs(here) == outputs(there), "the stores' tags or links differ"
                 if number == 0:
                     before = counts(there)
-                    graphkit("run", *files, "-w", there)
+                    graphkit("run", *FAST, *files, "-w", there)
                     assert counts(there) == before, "loading twice changed a count"
                 graphkit("unload", "--all", "-w", there)
             embedded, server = map(statistics.median, zip(*rounds, strict=True))
