@@ -35,7 +35,7 @@ class Language:
     corrections: pl.DataFrame
     function_words: pl.DataFrame
     semcor: bool  # whether what was fitted on SemCor may be used
-    trust: float = 0.0  # in the multilingual encoder, from 0 to 1
+    trust: float  # in the multilingual encoder, from 0 to 1
 
 
 def read_language(

@@ -70,15 +70,11 @@ def write_vectors(shard: Shard, out: storage.Tables) -> None:
 
 
 def token_cosines(
-    shard: Shard,
-    words: pl.DataFrame,
-    synsets: np.ndarray,
-    inventory: Inventory,
-    owners: np.ndarray | None = None,
+    shard: Shard, words: pl.DataFrame, synsets: np.ndarray, inventory: Inventory, owners: np.ndarray
 ) -> np.ndarray:
     """Between a translation's `words` (sentence, first, last) in context, and these rows of `inventory.synsets`.
 
-    `owners` gives each synset's word, where they do not go one to one.
+    `owners` gives each synset's word.
     """
     sentence, first, last = (
         words[name].to_numpy().astype(np.int64) for name in ("sentence", "first", "last")
@@ -89,7 +85,7 @@ def token_cosines(
     vectors = unit(
         weighted_sums(numbers.repeat(sizes), rows, np.ones(len(rows), np.float32), tokens, words.height)
     )
-    return dots(vectors, numbers if owners is None else owners, synset_vectors(inventory), synsets) / SCALE
+    return dots(vectors, owners, synset_vectors(inventory), synsets) / SCALE
 
 
 @cache

@@ -1,6 +1,7 @@
 """A vector for each synset, and through those for each word of the inventory."""
 
 from dataclasses import dataclass, replace
+from functools import cache
 
 import numpy as np
 import polars as pl
@@ -46,6 +47,7 @@ class Glosses:
         return np.multiply(unit(own), length, out=own)
 
 
+@cache
 def sense_spans(inventory: Inventory) -> tuple[pl.DataFrame, np.ndarray]:
     """The `words` and the `synset` of Glosses."""
     words = (

@@ -10,7 +10,6 @@ from graphkit.senses.evidence.context import context_scores
 from graphkit.senses.evidence.interface import Candidates, Columns, Evidence, Survey
 
 type Scorer = Callable[[Candidates], np.ndarray]
-type Placed = dict[str, tuple[np.ndarray, np.ndarray, np.ndarray]]
 
 
 def totals(corpora: Survey, scorer: Scorer) -> Columns:
@@ -18,7 +17,7 @@ def totals(corpora: Survey, scorer: Scorer) -> Columns:
     sums = {shard.side.key: np.zeros((2, len(corpora.tagging.senses.synset))) for shard in corpora.shards}
     sums["pairs"] = np.zeros((2, corpora.pair_senses))
     for result in map_shards(
-        _scored, [(Candidates(corpora.tagging, shard), scorer) for shard in corpora.shards]
+        _placed, [(Candidates(corpora.tagging, shard), scorer) for shard in corpora.shards]
     ):
         for name, (rows, counted, scores) in result.items():
             np.add.at(sums[name][0], rows, counted.astype(float))
@@ -26,21 +25,9 @@ def totals(corpora: Survey, scorer: Scorer) -> Columns:
     return {name: table.astype(np.float32) for name, table in sums.items()}
 
 
-def means(candidates: Candidates, sums: Columns, scores: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """Over the other tokens with the same translation, and of the same word. They shrink where those are few."""
-    same_pair, same_word = (
-        (sums[name][1, rows] - own) / (sums[name][0, rows] + 1)
-        for name, (rows, _, own) in _placed(candidates, scores).items()
-    )
-    return candidates.over_translations(same_pair), same_word
-
-
-def _scored(candidates: Candidates, scorer: Scorer) -> Placed:
-    return _placed(candidates, scorer(candidates))
-
-
-def _placed(candidates: Candidates, scores: np.ndarray) -> Placed:
+def _placed(candidates: Candidates, scorer: Scorer) -> dict[str, tuple[np.ndarray, np.ndarray, np.ndarray]]:
     """Where each score is summed, whether it counts, and the score if it does."""
+    scores = scorer(candidates)
     candidate, pair_sense, _, paired = map(pl.Series.to_numpy, candidates.translations)
     unit, sense = map(pl.Series.to_numpy, candidates.senses)
     counted = candidates.units["counted"].to_numpy()[unit]
@@ -59,8 +46,13 @@ def survey(corpora: Survey) -> Columns:
 
 
 def weigh(candidates: Candidates) -> Columns:
-    same_pair, same_word = means(candidates, candidates.surveyed("pooled"), _suits(candidates))
-    return {"same_pair": same_pair, "same_word": same_word}
+    """The other tokens' mean, which shrinks toward nothing where they are few."""
+    sums = candidates.surveyed("pooled")
+    same_pair, same_word = (
+        (sums[name][1, rows] - own) / (sums[name][0, rows] + 1)
+        for name, (rows, _, own) in _placed(candidates, _suits).items()
+    )
+    return {"same_pair": candidates.over_translations(same_pair), "same_word": same_word}
 
 
 EVIDENCE = Evidence("pooled", ["same_pair", "same_word"], weigh, survey, after_start=True, place=4)
