@@ -136,18 +136,21 @@ def test_with_no_home_the_cache_folder_is_all_that_is_asked_for(workspace, froze
     for part in ("graphkit", "cypher"):
         shutil.copytree(ROOT / part, tmp_path / "site" / part, ignore=shutil.ignore_patterns("*.nb?"))
     machine = {"HOME": frozen(home), "PYTHONPATH": frozen(tmp_path / "site")}
-    machine |= dict.fromkeys(["XDG_CACHE_HOME", "XDG_STATE_HOME", "NUMBA_CACHE_DIR"])
+    machine |= dict.fromkeys(
+        ["XDG_CACHE_HOME", "XDG_STATE_HOME", "NUMBA_CACHE_DIR", "HF_HOME", "HF_HUB_CACHE"]
+    )
     refused = run(tmp_path / "new", ["run", *example], status=2, GRAPHKIT_CACHE=None, **machine)
     assert "Set GRAPHKIT_CACHE" in refused.stderr
     # Numba may have been loaded first. One kernel is enough, since compiling them all is slow.
     script = (
-        "import numba, polars; from graphkit.models import vectors; vectors.embed(polars.Series(['bank']))"
+        "import numba, polars; from graphkit.models import vectors; vectors.embed(polars.Series(['bank']));"
+        "from graphkit.encoders import MINILM, fetching; fetching.files_of(MINILM)"
     )
     (cache := tmp_path / "cache").mkdir()
     for vectors in cache_folder().glob("vectors-*"):
         (cache / vectors.name).symlink_to(vectors)
     python(script, cwd=tmp_path, GRAPHKIT_CACHE=cache, **machine)
-    assert list(cache.glob("numba/*/*.nbi"))
+    assert list(cache.glob("numba/*/*.nbi")) and list(cache.glob("pretrained/*/model.safetensors"))
 
 
 def test_a_user_with_no_home_at_all_is_told_the_same(workspace, monkeypatch):

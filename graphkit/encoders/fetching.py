@@ -1,6 +1,7 @@
 """Find a pretrained model's files: as copied from the user's folder, or from Hugging Face. Each is checked by hash."""
 
 import shutil
+from functools import partial
 from pathlib import Path
 
 from graphkit.base import storage
@@ -73,13 +74,15 @@ def _download(model: Pretrained) -> dict[str, Path]:
 
     def download(name: str, sha256: str) -> Path:
         for again in (False, True):  # the first answer may be a damaged file in Hugging Face's own cache
-            path = Path(
-                hf_hub_download(model.repository, name, revision=model.revision, force_download=again)
-            )
+            path = Path(fetch(name, force_download=again))
             if storage.has_digest(path, sha256):
                 return path
         raise ValueError("its hash differs")
 
+    fetch = partial(hf_hub_download, model.repository, revision=model.revision)
+    if not storage.can_write(Path(constants.HF_HUB_CACHE)):  # as for a user with no home
+        storage.check_cache()
+        fetch = partial(fetch, local_dir=_own_copy(model))
     note(f"Fetching {model.content} ({model.megabytes:,} MB), once...")
     logging.set_verbosity_error()
     constants.HF_HUB_ETAG_TIMEOUT = min(constants.HF_HUB_ETAG_TIMEOUT, DAY)  # weeks overflow its sockets
