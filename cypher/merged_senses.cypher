@@ -1,4 +1,4 @@
-// Pairs of senses of an English word that no language tells apart: each cluster that matches one matches both.
+// Pairs of senses of a word of the wordnet that no language tells apart: each cluster that matches one matches both.
 // $limit (number, default 50): how many rows
 MATCH (english:TargetWord)-[has:HAS_CLUSTER]->(c:Cluster)-[matches:MATCHES]->(sense:Synset)
 WHERE has.graphkit <> 0 AND matches.graphkit <> 0

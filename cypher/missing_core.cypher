@@ -1,4 +1,4 @@
-// The core concepts that have no published word in a language, the most frequent in English first.
+// The core concepts that have no published word in a language, the most frequent first.
 // $lang (language): the language
 // $core (list, default []): synset ids. graphkit gives the core concepts that no known wordnet has
 // $limit (number, default 5000): how many rows

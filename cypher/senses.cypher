@@ -1,5 +1,5 @@
-// The senses of an English word, with the words of other languages that are linked to each.
-// $word (lemma): an English word
+// The senses of a word of the wordnet, with the words of other languages that are linked to each.
+// $word (lemma): a word of the wordnet
 MATCH (target:TargetWord {lemma: $word})-[has:HAS_SENSE]->(sense:Synset)
 WHERE has.graphkit <> 0
 OPTIONAL MATCH (sense)<-[link:LINKED_TO]-(source:SourceWord)

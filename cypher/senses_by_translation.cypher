@@ -1,5 +1,5 @@
-// Which senses of an English word each translation takes, how often, and in which corpus.
-// $word (lemma): an English word
+// Which senses of a word of the wordnet each translation takes, how often, and in which corpus.
+// $word (lemma): a word of the wordnet
 // $lang (language, default ""): only translations into this language
 MATCH (target:TargetWord {lemma: $word})<-[aligned:ALIGNED_TO]-(source:SourceWord)
 WHERE aligned.graphkit <> 0 AND ($lang = '' OR source.lang =~ $lang) AND size(aligned.senses) > 0

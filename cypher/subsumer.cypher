@@ -1,5 +1,5 @@
-// The most informative subsumer of two English words, with the shortest paths from each word up to it.
-// $first (lemma): an English word
+// The most informative subsumer of two words of the wordnet, with the shortest paths from each word up to it.
+// $first (lemma): a word of the wordnet
 // $second (lemma): another
 // $pos (text, default "n"): n for nouns, v for verbs
 MATCH (word:TargetWord)-[has:HAS_SENSE]->(sense:Synset)

@@ -1,4 +1,4 @@
-// A word's target set: the English words aligned to it, over all corpora.
+// A word's target set: the wordnet's words aligned to it, over all corpora.
 // $word (lemma): a word of a translation
 // $lang (language, default ""): its language, if that is in doubt
 MATCH (source:SourceWord {lemma: $word})-[aligned:ALIGNED_TO]->(target:TargetWord)

@@ -105,6 +105,7 @@ class Workspace:
         self,
         *files: File,
         name: str | None = None,
+        documents: bool = False,
         lang: str | Sequence[str] | None = (),
         encoding: str | None = None,
         alignments: Sequence[File] | None = (),
@@ -120,6 +121,7 @@ class Workspace:
     ) -> str:
         """Read one corpus, align it and add it to the graph. Returns its name.
 
+        With `documents`, the files are two whole documents or two folders, whose sentences are paired first.
         If it replaces text that was tagged, it tags again, since the old links quote that text.
         `lemmas`, `dictionary` and `profile` are remembered until others for their language, or `[]`, are given.
         So is `quality`: fast, standard or best.
@@ -132,7 +134,7 @@ class Workspace:
 
         reading = name, _langs(lang), encoding, _paths(alignments)
         wordlists = _wordlists(lemmas, dictionary, profile)
-        options = loading.Loading(*reading, tokenized, multiwords, source_unit, replace, wordlists)
+        options = loading.Loading(*reading, tokenized, multiwords, source_unit, replace, documents, wordlists)
         alone = not self.session.is_changing  # `run` tags next, with options of its own
         quality = self._quality(quality)
         with self.session.changing() as state:
@@ -284,9 +286,52 @@ class Workspace:
         """
         from graphkit.workspace.aligning import align_files, ready_aligner
 
-        reading = _paths(files), _langs(lang), encoding, tokenized
+        state = self.session.state()
+        target = state.corpora[0].target.lang if state.corpora else "en"
+        reading = _paths(files), _langs(lang), encoding, tokenized, target
         ready_aligner(quality := self._quality(quality), self._models)
         return align_files(*reading, quality, self.path, self.session.scheduler)
+
+    def pair(
+        self,
+        first: File,
+        second: File,
+        *,
+        split: str = "auto",
+        lang: str | Sequence[str] | None = (),
+        encoding: str | None = None,
+        min_confidence: float = 0.0,
+        quality: str | None = None,
+    ) -> pl.DataFrame:
+        """Pair the sentences of two documents, or two folders, in any languages. The workspace is left alone.
+
+        A row has its `document`, the sentence numbers on the `first` and `second` side, its `confidence`, and
+        `first_text` and `second_text`. The sides of a pair under `min_confidence` get a row each.
+
+        >>> workspace.pair("examples/shore.en", "examples/shore.fr")["first", "second"].row(9)
+        ([9], [9])
+        """
+        from graphkit.pairing.documents import languages_of, surer_than
+        from graphkit.workspace import documents
+
+        least = Settings(min_confidence=float(min_confidence)).min_confidence
+        langs = languages_of(paths := _paths([first, second]), _langs(lang), needed=False)
+        return surer_than(
+            least, documents.pair(paths, langs, encoding, split, self._quality(quality), self._models).pairs
+        )
+
+    def pair_as_text(self, first: File, second: File, format: str = "tsv", **options: Any) -> str:
+        """`pair`, as TSV that `load` reads, or as TMX.
+
+        >>> workspace.pair_as_text("examples/shore.en", "examples/shore.fr", "tmx").count("<tu>")
+        224
+        """
+        from graphkit.export import pairs
+        from graphkit.pairing.documents import languages_of
+
+        check_choice("format", format, ("tsv", "tmx"))
+        langs = languages_of(_paths([first, second]), _langs(options.get("lang")), needed=format == "tmx")
+        return (pairs.as_tmx if format == "tmx" else pairs.as_tsv)(self.pair(first, second, **options), langs)
 
     def annotate(
         self,

@@ -42,7 +42,16 @@ VARIANTS = ["es-small", "de-small", "tr-bare", "ru-bare"]
 SMALL, BARE = 1_500, "qaa"
 KNOWN = 600  # links, whose worth is measured in Turkish and Chinese
 EXPORT = ["export", "-f", "tsv", "-f", "conllu"]
-REPORTED = ["top_2000", "top_4000", "verbs_500", "published_precision", "core_right", "everyday", "published"]
+REPORTED = [
+    "top_1000",
+    "top_2000",
+    "top_4000",
+    "verbs_500",
+    "published_precision",
+    "core_right",
+    "everyday",
+    "published",
+]
 RISING = ["tagged", "count", "given_source", "given_target"]
 RISING += ["of_english", "alignment_probability", "one_to_one"]
 RISING += ["mutual", "posterior", "won", "of_source"]
@@ -52,6 +61,13 @@ FALLING = ["place", "part", "grammatical"]
 
 
 def fit(lessons: pl.DataFrame) -> pl.DataFrame:
+    lessons = balanced(lessons, "setting").with_columns(
+        offset=pl.col("lang").replace_strict(offsets(lessons))
+    )
+    return boost(lessons, model.FEATURES, 200, 24, RISING, FALLING)
+
+
+def offsets(lessons: pl.DataFrame) -> dict[str, float]:
     """Wordnets differ in how many right links they lack, so each has an offset, which the trees do not learn."""
     lessons, offset = balanced(lessons, "setting"), pl.col("offset")
     # The offsets are found without the features from which trees could tell the language, and learn them anyway.
@@ -65,8 +81,7 @@ def fit(lessons: pl.DataFrame) -> pl.DataFrame:
         step = (pl.col("right") - chance).filter(likely).sum() / (chance * (1 - chance)).filter(likely).sum()
         lessons = lessons.with_columns(offset + step.over("lang"))
     # So a confidence is the chance that a wordnet of middling completeness has the link.
-    lessons = lessons.with_columns((offset - offset.unique().mean()).round(3))
-    return boost(lessons, model.FEATURES, 200, 24, RISING, FALLING)
+    return dict(lessons.select("lang", (offset - offset.unique().mean()).round(3)).unique().rows())
 
 
 def _odds(trees: pl.DataFrame, table: pl.DataFrame) -> pl.Series:
@@ -88,6 +103,11 @@ class Fitting:
         arguments = [sys.executable, "-m", "graphkit", *map(str, command), "-w", str(self.folder / name)]
         paths = os.environ | {"PYTHONPATH": str(self.copy.parent)}
         subprocess.run(arguments, cwd=self.copy.parent, env=paths, check=True, stdout=subprocess.DEVNULL)
+
+    def left_out(self, lang: str) -> dict[Path, pl.DataFrame]:
+        """The trees that `main` fitted without the language."""
+        paths = models.LEMMAS, models.PHRASES, models.LINKS
+        return {path: pl.read_parquet(self.folder / f"without-{lang}.{path.name}") for path in paths}
 
     def files(self, name: str) -> list[Path]:
         lang, _, variant = name.partition("-")
@@ -129,16 +149,16 @@ class Fitting:
             .sort(LINK)
         )
 
-    def score(self, lang: str, given: Collection[tuple[str, str]] = ()) -> dict[str, float]:
+    def score(self, lang: str, given: Collection[tuple[str, str]] = (), name: str = "") -> dict[str, float]:
         """By the independent scorer, on all but the `given` links."""
-        out, scorer = self.folder / lang / "out", [sys.executable, self.shared / "tools/score.py"]
+        out, scorer = self.folder / (name or lang) / "out", [sys.executable, self.shared / "tools/score.py"]
         links = pl.read_csv(out / f"{lang}.links.tsv", separator="\t", infer_schema=False)
         pairs = zip(links["lemma"], links["synset"], strict=True)
         others = links.filter([(fold(lemma, lang), synset) not in given for lemma, synset in pairs])
         others.write_csv(found := self.folder / "scored.tsv", separator="\t")
         golds = {
             "links": self.shared / f"data/wordnets/{lang}.tab.gz",
-            "everyday": next(out.glob("*.en.conllu")),
+            "everyday": next(path for path in out.glob("*.conllu") if f".{lang}." not in path.name),
         }
         scores = (json.loads(subprocess.check_output([*scorer, *gold, found])) for gold in golds.items())
         return {name: value for part in scores for name, value in part.items() if name in REPORTED}
@@ -189,7 +209,9 @@ def main(fitting: Fitting, plot: Path | None) -> None:
     for lang in CORPORA:
         trees, own = fit(without(links, lang)), links.filter(setting=lang)
         ranked[lang] = own.with_columns(confidence=1 / (1 + np.exp(-_odds(trees, own))))
-        fitting.run(lang, left_out[lang] | {models.LINKS: trees}, *EXPORT)
+        for path, table in (left_out[lang] | {models.LINKS: trees}).items():
+            table.write_parquet(fitting.folder / f"without-{lang}.{path.name}")
+        fitting.run(lang, fitting.left_out(lang), *EXPORT)
         print(
             lang, fitting.score(lang), f"calibration error {calibration_error(ranked[lang]):.3f}", flush=True
         )

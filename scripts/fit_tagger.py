@@ -49,7 +49,12 @@ def load(data: Path, folder: Path, condition: str, quality: str) -> Workspace:
 
 
 def candidates(
-    workspace: Workspace, key: pl.DataFrame, semcor: bool, known: Path | None = None, alone: bool = False
+    workspace: Workspace,
+    key: pl.DataFrame,
+    semcor: bool,
+    known: Path | None = None,
+    alone: bool = False,
+    corpus: str = "elexis",
 ) -> pl.DataFrame:
     """The features of each sense of each gold token, with `right`."""
     state = workspace.session.state()
@@ -57,15 +62,15 @@ def candidates(
     corpora = [replace(corpus, translations=()) for corpus in corpora] if alone else corpora
     shards, graph = [shard for corpus in corpora for shard in corpus.shards], workspace.session.settle_graph
     links = read_known(known, state.inventory, ["es"]) if known else empty(KNOWN)
-    (tested,) = (shard for shard in shards if shard.side.corpus == "elexis")
+    parts = []
     with tempfile.TemporaryDirectory() as scratch:
         tagging = Tagging(state.inventory, semcor, state.quality, Tables(Path(scratch)))
         fused.survey(tagging, None if alone else graph, shards, links.with_columns(right=True))
-        found = Candidates(tagging, tested)
-        features = fused.features_of(found)
-    synsets = state.inventory.senses["synset"].gather(found.senses["sense"])
-    table = found.units.select(TOKEN)[found.senses["unit"]].with_columns(synset=synsets, **features)
-    table = table.join(key, on=TOKEN, maintain_order="left")
+        for found in (Candidates(tagging, shard) for shard in shards if shard.side.corpus == corpus):
+            synsets = state.inventory.senses["synset"].gather(found.senses["sense"])
+            places = found.units.select(TOKEN)[found.senses["unit"]]
+            parts.append(places.with_columns(synset=synsets, **fused.features_of(found)))
+    table = pl.concat(parts).join(key, on=TOKEN, maintain_order="left")
     return table.with_columns(right=pl.col("synset").is_in(pl.col("gold"))).drop("gold")
 
 
@@ -93,26 +98,27 @@ def scores(table: pl.DataFrame, weights: dict[str, float]) -> np.ndarray:
     return sum((table[name].to_numpy() * weight for name, weight in weights.items()), np.zeros(table.height))
 
 
+def answers(table: pl.DataFrame, weights: dict[str, float]) -> pl.DataFrame:
+    """Each gold token's best sense: `p` and `right`."""
+    table = table.select(*TOKEN, "right", p=softmax(scores(table, weights), units(table)))
+    return table.sort("p", descending=True, maintain_order=True).unique(TOKEN, keep="first")
+
+
 def cross_validate(tables: dict[str, pl.DataFrame], names: list[str]) -> dict[str, pl.DataFrame]:
-    """Each gold token's best sense, by weights that never saw its sentence: `p` and `right`."""
-    answers: dict[str, list[pl.DataFrame]] = {condition: [] for condition in tables}
+    """`answers`, by weights that never saw the sentence."""
+    found: dict[str, list[pl.DataFrame]] = {condition: [] for condition in tables}
     for fold in range(FOLDS):
         held = pl.col("sentence") % FOLDS == fold
         weights = fit([table.filter(~held) for table in tables.values()], names)
         for condition, table in tables.items():
-            test = table.filter(held)
-            test = test.select("sentence", "token", "right", p=softmax(scores(test, weights), units(test)))
-            best = test.sort("p", descending=True, maintain_order=True).unique(
-                ["sentence", "token"], keep="first"
-            )
-            answers[condition].append(best)
-    return {condition: pl.concat(parts) for condition, parts in answers.items()}
+            found[condition].append(answers(table.filter(held), weights))
+    return {condition: pl.concat(parts) for condition, parts in found.items()}
 
 
-def report(label: str, answers: dict[str, pl.DataFrame], total: int) -> None:
+def report(label: str, found: dict[str, pl.DataFrame], total: int) -> None:
     f1 = (
         f"{condition} {200 * table['right'].sum() / (table.height + total):.1f}"
-        for condition, table in answers.items()
+        for condition, table in found.items()
     )
     print(f"{label:34}", *f1, sep="  ", flush=True)
 
@@ -132,12 +138,12 @@ def fit_variant(data: Path, folder: Path, variant: str, plot: Path | None) -> di
     weights = dict.fromkeys(features, 0.0) | fit(list(tables.values()), names)
     informed = candidates(workspaces[spanish], key, semcor, data / "wordnets/es.tab.gz")
     weights |= fit([informed], ["known"], weights) | REVIEW
-    answers = cross_validate(tables, names)
-    pooled = pl.concat(answers.values())
+    found = cross_validate(tables, names)
+    pooled = pl.concat(found.values())
     ceiling = round(min(1, pooled["right"].mean() / pooled["p"].mean()), 3)
-    report(variant, answers, key.height)
+    report(variant, found, key.height)
 
-    nine = answers["nine"].select("right", confidence=pl.col("p") * ceiling)
+    nine = found["nine"].select("right", confidence=pl.col("p") * ceiling)
     print(f"  expected calibration error, nine translations: {calibration_error(nine):.3f}")
     if plot and variant == DEFAULT_QUALITY:
         plot_calibration({"ELEXIS, nine translations, cross-validated": nine}, "Tags", plot)

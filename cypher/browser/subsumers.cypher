@@ -1,4 +1,4 @@
-// Diab's picture: a word's English words, the senses that it is linked to, and the paths to where they meet.
+// Diab's picture: a word's target set, the senses that it is linked to, and the paths to where they meet.
 // $word (lemma): a word of a translation
 // $lang (language, default ""): its language, if that is in doubt
 MATCH (word:SourceWord {lemma: $word})-[link:LINKED_TO]->(sense:Synset)

@@ -1,4 +1,4 @@
-// A word, the English words aligned to it, and their senses that it is linked to.
+// A word, the wordnet's words aligned to it, and their senses that it is linked to.
 // $word (lemma): a word of a translation
 // $lang (language, default ""): its language, if that is in doubt
 MATCH (word:SourceWord {lemma: $word})-[link:LINKED_TO]->(sense:Synset)

@@ -92,8 +92,8 @@ def _checked(path: Path, table: pl.DataFrame) -> pl.DataFrame:
         if bad["target"] is None:
             raise InputError(f"{place}: {bad['link'][:40]!r} is not a link. Write links as in '0-0 1-2'.")
         raise InputError(
-            f"{place}: the link {bad['link']} is out of range, as the pair has {bad['english']} English and "
-            f"{bad['translation']} translated tokens. Links count from 0, English first, on the same tokens."
+            f"{place}: the link {bad['link']} is out of range, as the pair has {bad['english']} original and "
+            f"{bad['translation']} translated tokens. Links count from 0, the original first, on the same tokens."
         )
     order = ["sentence", "target", "source"]
     links = links.select(order).unique().sort(order)

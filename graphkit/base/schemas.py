@@ -38,6 +38,9 @@ def empty(schema: Schema) -> pl.DataFrame:
 # `sentences-N`: every sentence, with "" where there is none.
 SENTENCES = numbers("sentence") | strings("text")
 
+# `documents`, for text that came as whole documents: the first sentence of each, and its name.
+DOCUMENTS = numbers("sentence") | strings("document")
+
 # `given-N`, for CoNLL-U input only: its word lines. `syntax` is XPOS to DEPS, joined by tabs.
 # `lemma`, `upos` and `misc` are null where the file has `_`.
 GIVEN = numbers(*TOKEN) | strings("form", "lemma", "upos", "syntax", "misc")
@@ -95,7 +98,7 @@ GRAPH: dict[str, Schema] = {
         "via": TEXTS,  # English lemmas, commonest first
         "subsumer": pl.String,  # a synset id, or ""
         "evidence": TEXTS,  # what each kind of evidence gave: "sense: context +1.2"
-        "examples": TEXTS,  # "English sentence ||| translation"
+        "examples": TEXTS,  # "sentence ||| translation", and " ||| document" if it has one
     },
     "HAS_CLUSTER": EDGE,
     "CONTAINS": {**EDGE, "count": pl.Int64, "features": TEXTS},

@@ -34,6 +34,13 @@ class Side:
         return f"{self.name}.{self.lang}"
 
     @property
+    def documents(self) -> pl.DataFrame:
+        from graphkit.base.schemas import DOCUMENTS, empty
+
+        text = self.tables["sentences"]
+        return text.read("documents") if "documents" in text else empty(DOCUMENTS)
+
+    @property
     def shards(self) -> list[Shard]:
         return [Shard(self, number) for number in range(-(-self.sentences // SHARD_SENTENCES))]
 

@@ -13,12 +13,12 @@ OPTIONS = [
         "lang",
         str,
         "LANG",
-        "The text's language, where its name does not give it. By default, English.",
+        "The text's language, where its name does not give it. By default, the wordnet's.",
         "--lang",
     ),
     o.ENCODING,
     o.flag("tokenized", "Split words at spaces only."),
-    o.flag("multiwords", "Find WordNet's multiword entries in CoNLL-U too."),
+    o.flag("multiwords", "Find the wordnet's multiword entries in CoNLL-U too."),
     o.option("min_confidence", float, "P", "Leave out tags less sure than this.", default=0.0),
 ]
 
@@ -31,7 +31,7 @@ def annotate(
     ),
     **options: Any,
 ) -> None:
-    """Tag untranslated text with synsets, and print CoNLL-U. English needs no corpus; another language needs links.
+    """Tag untranslated text with synsets, and print CoNLL-U. Only the wordnet's language needs no corpus.
 
     Example: echo "They sat on the bank of the river." | graphkit annotate
     """

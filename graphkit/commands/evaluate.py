@@ -22,7 +22,7 @@ def senses(
         help="A key file, alone or with its Senseval XML or CoNLL-U; or SemCor's tag files.",
     ),
     corpus: str | None = CORPUS,
-    lang: str | None = Option(None, help="Score this translation's tags instead of the English."),
+    lang: str | None = Option(None, help="Score this translation's tags instead of the original's."),
     json: bool = o.JSON,
 ) -> None:
     """Score the sense tags on one side of a corpus.

@@ -107,7 +107,7 @@ def select(
 def evaluate_induction(
     workspace: o.Workspace,
     lang: str | None = o.LANGUAGE,
-    reverse: bool = Option(False, "--reverse", help="Go from the translation to English."),
+    reverse: bool = Option(False, "--reverse", help="Go from the translation to the wordnet's language."),
     pos: str = Option("n", metavar="LETTERS", help="The parts of speech to score: any of n, v, a, r."),
     json: bool = o.JSON,
     **options: Any,

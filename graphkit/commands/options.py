@@ -26,7 +26,8 @@ def flag(name: str, help: str) -> Parameter:
 
 
 FILES = Argument(
-    metavar="FILE...", help="An English file and its translations, in any order; or a file that holds both."
+    metavar="FILE...",
+    help="A file in the wordnet's language and its translations, in any order; or a file that holds both.",
 )
 JSON = Option(False, "--json", help="Print JSON.")
 LANGUAGE = Option(None, "--lang", metavar="LANG", help="The language, where there are several.")
@@ -58,7 +59,8 @@ LANGUAGES = option(
 )
 READING = [LANGUAGES, ENCODING, flag("tokenized", "Split words at spaces only.")]
 LOADING = [
-    option("name", str, None, "The corpus's name. By default, that of its English file."),
+    option("name", str, None, "The corpus's name. By default, that of its file in the wordnet's language."),
+    flag("documents", "These are two whole documents, or two folders of them: pair their sentences first."),
     *READING,
     option(
         "alignments",
@@ -66,10 +68,15 @@ LOADING = [
         "FILE",
         "Your own links (Pharaoh or GIZA++ A3), once for each translation. Implies --tokenized.",
     ),
-    flag("multiwords", "Find WordNet's multiword entries in CoNLL-U too."),
+    flag("multiwords", "Find the wordnet's multiword entries in CoNLL-U too."),
     option("source_unit", str, "lemma|form", "Link the translation's lemmas, or its forms.", default="lemma"),
     flag("replace", "Drop the corpus that has this name now."),
-    option("wordnet", Path, "PATH", "The inventory from now on: a WN-LMF file, or your copy of WordNet 3.0."),
+    option(
+        "wordnet",
+        Path,
+        "PATH",
+        "The inventory from now on, in any language: WN-LMF, OMW tab, a lexicon in `wn`, or WordNet 3.0.",
+    ),
 ]
 WORDLISTS = [
     option(name, list[Path], "FILE", f"{help}, from now on; 'none' drops it.")

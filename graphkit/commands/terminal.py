@@ -105,7 +105,7 @@ def _choose(review: Review, question: str, senses: list[Synset], pos: str = "") 
     while True:
         for number, sense in enumerate(senses, 1):
             _say(f"{sense.name}: {sense.gloss}", indent=f"  {number:>3}. ")
-        answer = _ask(f"{question} ({'a number, ' * bool(senses)}an English word, or a synset)")
+        answer = _ask(f"{question} ({'a number, ' * bool(senses)}a word of the wordnet, or a synset)")
         if answer.isdecimal() and 1 <= int(answer) <= len(senses):
             return senses[int(answer) - 1]
         if found := review.synsets.find(answer):
@@ -139,6 +139,8 @@ def _show_link(review: Review, link: Item, place: str) -> None:
     for example in link["examples"]:
         _say(example["english"][:1000], indent="  - ", marked=example["english_word"])
         _say(example["translation"][:1000], indent="    ", marked=example["source_word"])
+        if example["document"]:
+            _say(example["document"], FAINT, indent="    ")
 
 
 def _decide_link(review: Review, link: Item, key: str) -> bool:

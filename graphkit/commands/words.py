@@ -117,18 +117,18 @@ def _print_link(link: dict[str, Any], limit: int | None) -> None:
         if gave := [item.partition(": ")[2] for item in link["evidence"] or () if item.startswith(level)]:
             print(f"       evidence for the {level}, in log odds: {as_text(gave)}")
     for example in (link["examples"] or [])[: None if limit is None or link["publish"] else 1]:
-        print("       - " + as_text(example).replace(" ||| ", "\n         ", 1))
+        print("       - " + as_text(example).replace(" ||| ", "\n         ", 2))
 
 
 @o.takes()
 def subsumer(
     workspace: o.Workspace,
-    first: str = Argument(metavar="WORD", help="An English word."),
+    first: str = Argument(metavar="WORD", help="A word of the wordnet."),
     second: str = Argument(metavar="WORD", help="Another."),
     pos: str | None = Option(None, metavar="n|v", help="By default nouns, if both can be."),
     json: bool = o.JSON,
 ) -> None:
-    """Show the most informative subsumer of two English words, and the paths to it.
+    """Show the most informative subsumer of two of the wordnet's words, and the paths to it.
 
     Example: graphkit subsumer bank shore
     """
@@ -148,11 +148,11 @@ def subsumer(
 @o.takes()
 def group(
     workspace: o.Workspace,
-    words: list[str] = Argument(metavar="WORD...", help="English words."),
+    words: list[str] = Argument(metavar="WORD...", help="Words of the wordnet."),
     pos: str = Option("n", metavar="n|v", help="Nouns or verbs."),
     json: bool = o.JSON,
 ) -> None:
-    """Show Resnik's confidence for each sense of a group of English words.
+    """Show Resnik's confidence for each sense of a group of the wordnet's words.
 
     Example: graphkit group bank shore coast
     """

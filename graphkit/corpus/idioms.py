@@ -92,10 +92,10 @@ def features(described: pl.DataFrame) -> pl.DataFrame:
 
 
 def means_entry(found: pl.DataFrame, tokens: pl.DataFrame, inventory: Inventory) -> pl.Series:
-    """For each of `multiwords.candidates`. In a language with no model, they all do."""
+    """For each of `multiwords.candidates`. In a language with no model, all do that end in a content word."""
     name = profile(inventory.lang).multiwords
     if not name or found.is_empty():
-        return pl.repeat(True, found.height, eager=True)
+        return tokens["pos"].gather(found["row"] + found["length"] - 1).is_not_null()
     described, model = describe(found, tokens, inventory), _model(name)
     weights = (
         features(described)

@@ -1,9 +1,10 @@
-"""Lemmas in the wordnet's language, by its exceptions and its profile's endings. Sense counts choose between them."""
+"""Lemmas in the wordnet's language, by its exceptions, its profile's endings and a lemmatiser. Counts choose."""
 
 from functools import cache
 
 import polars as pl
 
+from graphkit.corpus.source_words import look_up
 from graphkit.corpus.word_types import Index
 from graphkit.inventory import Inventory
 from graphkit.languages import profile
@@ -45,6 +46,8 @@ def readings(forms: pl.Series, inventory: Inventory) -> pl.DataFrame:
             "folded", word="lemma", pos="pos", rule=IRREGULAR, undoubled=False
         ),
     ]
+    if not rules.pos_tagger:  # English needs no more than WordNet's own rules
+        guesses += _lemmatised(base["folded"].unique(), inventory.lang)
     for part, endings in rules.endings.items():
         for ending, stem in (pair.split(":") for pair in endings):
             lemma = word.str.strip_suffix(ending) + stem
@@ -69,6 +72,14 @@ def readings(forms: pl.Series, inventory: Inventory) -> pl.DataFrame:
         .unique(["folded", "pos"], keep="first")
         .select("folded", "pos", "word", "count")
     )
+
+
+def _lemmatised(forms: pl.Series, lang: str) -> list[pl.DataFrame]:
+    """The lemmatiser does not say in which part of speech."""
+    if (found := look_up(pl.DataFrame({"plain": forms, "folded": forms}), lang)) is None:
+        return []
+    lemmas = found.select(folded="plain", word="its_word")
+    return [lemmas.with_columns(pos=pl.lit(pos), rule=IRREGULAR, undoubled=False) for pos in "nva"]
 
 
 def _spellings(forms: pl.Series, lang: str) -> pl.DataFrame:

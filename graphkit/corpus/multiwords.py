@@ -30,6 +30,8 @@ def _phrases(inventory: Inventory) -> pl.DataFrame:
     )
     # A hyphenated entry is one token, unless another tool has put spaces round the hyphen.
     phrase = pl.when(word.str.contains(" ")).then(word).otherwise(word.str.replace_all("-", " - "))
+    if not profile(inventory.lang).quotes_only:  # *salle d'attente* is three tokens
+        phrase = phrase.str.replace_all(r"'(\p{L})", "' $1")
     parts = pl.col("phrase").str.split(" ")
     return found.with_columns(phrase=unaccented(phrase.str.replace_all("'s ", " 's "))).with_columns(
         pair=_pair(parts.list.get(0), parts.list.get(1))
@@ -91,9 +93,10 @@ def _at(tokens: pl.DataFrame, rows: pl.Series, prefix: str) -> pl.DataFrame:
 
 def _adjacent(tokens: pl.DataFrame, inventory: Inventory) -> list[pl.DataFrame]:
     folded, word, pairs = pl.col("folded"), pl.col("word"), _phrases(inventory)["pair"].implode()
+    agreeing = [(word, word)] * (not profile(inventory.lang).multiwords)  # *cartes bleues*, *s'est passé*
     opens = (
         _pair(one, other.shift(-1)).is_in(pairs)
-        for one, other in ((folded, folded), (word, folded), (folded, word))
+        for one, other in ((folded, folded), (word, folded), (folded, word), *agreeing)
     )
     # A *3-year-old boy* is no *old boy*, though an *ex-prime minister* was a *prime minister*.
     bound = (pl.col("upos") == "ADJ") & (folded.shift() == "-") & (pl.col("upos").shift(2) == "NOUN")
@@ -114,6 +117,7 @@ def _adjacent(tokens: pl.DataFrame, inventory: Inventory) -> list[pl.DataFrame]:
             ("folded", "last_folded", "n", (nominal | last_nominal) & ~last_verb | hyphenated),
             ("word", "last_folded", "n", nominal & (length > 2)),
             ("folded", "last_folded", "ar", ~verb | hyphenated),
+            *[("word", "last_word", "n", nominal), ("word", "last_word", "v", last_verb)] * len(agreeing),
         ]
         guesses += [
             spans.filter(fits).select(

@@ -18,9 +18,11 @@ from graphkit.corpus.formats.source import Skipped, Source
 from graphkit.corpus.naming import settle
 from graphkit.errors import InputError
 from graphkit.languages import base_language
-from graphkit.languages.tags import language_tag
+from graphkit.languages.tags import language_name, language_tag
 
-__all__ = ["Reading", "Text", "read_corpus", "read_more", "read_text"]
+__all__ = ["Reading", "Text", "as_languages", "read_corpus", "read_more", "read_text", "skip_log"]
+
+OTHER_WORDNET = " To go through another language, give its wordnet with --wordnet."
 
 # What OPUS, memoQ and others pack beside the text.
 PAPERWORK = re.compile(
@@ -50,8 +52,10 @@ def read_corpus(
     `langs` gives the languages that names and contents do not, in the order of the files or columns.
     """
     if not files:
-        raise InputError("Give an English file and its translation, or one file that holds both.")
-    with _skip_log(folder) as skipped:
+        raise InputError(
+            f"Give a file in {language_name(target)} and its translation, or one file that holds both."
+        )
+    with skip_log(folder) as skipped:
         paths = {path.absolute(): path for path in files}.values()  # a file named twice counts once
         parts = {
             path: _unpack(Source(path, None, langs, encoding, target, skipped)) for path in sorted(paths)
@@ -68,7 +72,7 @@ def read_corpus(
 
 def read_text(source: Path, folder: Path, lang: str | None = None, encoding: str | None = None) -> Text:
     """Read one plain or CoNLL-U file into a subfolder of `folder`."""
-    with _skip_log(folder) as skipped:
+    with skip_log(folder) as skipped:
         file = Source(source, None, (), encoding, "en", skipped)
         tag = language_tag(lang) if lang else settle([file.lang], (), [str(file)])[0]
         kind = find_format(file, alone=False)
@@ -80,14 +84,14 @@ def read_text(source: Path, folder: Path, lang: str | None = None, encoding: str
 
 def read_more(source: Path, folder: Path, start: Text, encoding: str | None) -> Text:
     """Read a later part of a text, which may be blank, in the format of its `start`."""
-    with _skip_log(folder) as skipped:
+    with skip_log(folder) as skipped:
         file, writer = Source(source, None, (), encoding, "en", skipped), ShardWriter(folder, start.conllu)
         (conllu if start.conllu else plain).write(file, writer)
         return writer.finish(writer.seen, file.name, start.lang, source, file.encoding)
 
 
 @contextmanager
-def _skip_log(folder: Path) -> Iterator[Skipped]:
+def skip_log(folder: Path) -> Iterator[Skipped]:
     folder.mkdir(parents=True, exist_ok=True)
     with (folder / "skipped.tsv").open("w", encoding="utf-8", errors="replace", newline="") as file:
         yield Skipped(file)
@@ -136,17 +140,11 @@ def _read_parallel(formats: list[tuple[Source, str]], folder: Path) -> list[Text
     target, files = sources[0].target, [str(source) for source in sources]
     if len(sources) == 1:
         raise InputError(
-            f"{files[0]} holds one language, so it has no pairs. Give an English file with its translation "
-            "(news.en news.es), or a file that holds both, such as TMX or TSV."
+            f"{files[0]} holds one language, so it has no pairs. Give a file in {language_name(target)} with "
+            f"its translation (news.{target} news.sw), or a file that holds both, such as TMX or TSV."
         )
     langs = settle([source.lang for source in sources], sources[0].langs, files)
-    langs = [target if base_language(lang) == target else lang for lang in langs]
-    if langs.count(target) != 1:
-        found = ", ".join(f"{file} is {lang}" for file, lang in zip(files, langs, strict=True))
-        raise InputError(
-            f"A corpus needs one English file, but {found}. Give one file in {target} and its translations, "
-            "a corpus at a time. If a name misleads, give --lang once for each file, in order."
-        )
+    langs = as_languages(langs, files, target)
     sides = sorted(
         zip(langs, _distinct_names(sources, langs), formats, strict=True),
         key=lambda side: (side[0] != target, side[0], side[1]),
@@ -159,6 +157,20 @@ def _read_parallel(formats: list[tuple[Source, str]], folder: Path) -> list[Text
         writer.finish(total, name, lang, source.path, source.encoding)
         for (lang, name, _), (source, writer) in zip(sides, written, strict=True)
     ]
+
+
+def as_languages(langs: list[str], files: list[str], target: str) -> list[str]:
+    """The files' languages, of which one must be the `target`, from whatever region."""
+    langs = [target if base_language(lang) == target else lang for lang in langs]
+    if langs.count(target) != 1:
+        found = ", ".join(f"{file} is {lang}" for file, lang in zip(files, langs, strict=True))
+        raise InputError(
+            f"A corpus needs one {language_name(target)} file, but {found}. Give one file in {target} and its "
+            "translations, a corpus at a time. If a name misleads, give --lang once for each file, in order."
+            + OTHER_WORDNET
+            * (target not in langs)
+        )
+    return langs
 
 
 def _distinct_names(sources: list[Source], langs: list[str]) -> list[str]:
@@ -203,11 +215,13 @@ def _read_multilingual(formats: list[tuple[Source, str]], folder: Path, target: 
         found = f"text in {', '.join(sorted(columns.writers))}" if columns.writers else "no text"
         reasons = "".join(f"; skipped {count:,}: {why}" for why, count in first.skipped.counts.most_common(3))
         raise InputError(
-            f"{where} has no pair of English and a translation (it has {found}{reasons}). "
+            f"{where} has no pair of {language_name(target)} and a translation (it has {found}{reasons}). "
             f"Give a file in which {target} stands beside another language."
+            + OTHER_WORDNET
+            * (len(columns.writers.keys() - {target}) > 1)
         )
     for lang in sorted(columns.writers.keys() - columns.paired - {target}):
-        columns.sources[lang].skip(lang, "a language that never stands beside English")
+        columns.sources[lang].skip(lang, f"a language that never stands beside {language_name(target)}")
         remove(columns.writers[lang].folder)
     return [
         columns.writers[lang].finish(columns.total, first.name, lang, file.path, file.encoding)

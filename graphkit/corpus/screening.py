@@ -61,7 +61,7 @@ def screen(out: Tables, corpus: Side, inventory: Inventory | None) -> Written:
 
 def _screen_shard(target: Shard, source: Shard, inventory: Inventory | None) -> pl.DataFrame:
     rules = profile(target.side.lang)
-    fit_to_judge = bool(inventory and inventory.senses.height >= BROAD and rules.endings)
+    fit_to_judge = bool(inventory and inventory.senses.height >= BROAD and rules.pos_tagger)
     word = pl.col("folded").str.contains(r"\p{L}")
     long = word & (pl.col("folded").str.len_bytes() >= LONG)
     content = (pl.col("pos").is_not_null() | (pl.col("upos") == "X")) & ~pl.col("folded").str.contains(

@@ -14,12 +14,22 @@ _lemmatiser = threading.Lock()  # so that two threads do not each load its dicti
 
 def source_words(tokens: pl.DataFrame, lang: str) -> pl.DataFrame:
     """Fill in `lemma`, `word` and `listed`, from the `plain` forms."""
+    if (types := look_up(tokens.select("plain", "folded").unique("plain"), lang)) is None:
+        return tokens.with_columns(word=pl.coalesce("word", "folded"))
+    return (
+        tokens.drop("listed")
+        .join(types, on="plain", how="left", maintain_order="left")
+        .with_columns(lemma=pl.coalesce("lemma", "its_lemma"), word=pl.coalesce("word", "its_word"))
+    )
+
+
+def look_up(types: pl.DataFrame, lang: str) -> pl.DataFrame | None:
+    """For each `plain` and `folded` form: its_lemma, its_word, and if it is `listed`. None with no lemmatiser."""
     from simplemma.strategies.dictionaries.dictionary_factory import SUPPORTED_LANGUAGES
 
     code = profile(lang).lemmatiser or base_language(lang)
     if code not in SUPPORTED_LANGUAGES:
-        return tokens.with_columns(word=pl.coalesce("word", "folded"))
-    types = tokens.select("plain", "folded").unique("plain")
+        return None
     usual = types["plain"].str.to_lowercase() == types["folded"]
     with _lemmatiser:
         found = [
@@ -28,12 +38,7 @@ def source_words(tokens: pl.DataFrame, lang: str) -> pl.DataFrame:
         ]
     lemmas = pl.Series([lemma for lemma, _ in found], dtype=pl.String)
     listed = pl.Series([known for _, known in found], dtype=pl.Boolean)
-    types = types.select("plain", its_lemma=lemmas, its_word=fold_all(lemmas, lang), listed=listed)
-    return (
-        tokens.drop("listed")
-        .join(types, on="plain", how="left", maintain_order="left")
-        .with_columns(lemma=pl.coalesce("lemma", "its_lemma"), word=pl.coalesce("word", "its_word"))
-    )
+    return types.select("plain", its_lemma=lemmas, its_word=fold_all(lemmas, lang), listed=listed)
 
 
 @lru_cache(1 << 17)  # most of a shard's words were in the one before

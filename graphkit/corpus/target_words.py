@@ -2,8 +2,9 @@
 
 import polars as pl
 
-from graphkit.base.ids import POS_OF_UPOS, UPOS_OF_POS
+from graphkit.base.ids import POS_OF_UPOS
 from graphkit.corpus.capitals import as_prose, cases, keep_names, with_acronyms, written_so
+from graphkit.corpus.guessing import guess_parts_of_speech
 from graphkit.corpus.morphy import entry_index, readings
 from graphkit.inventory import Inventory
 from graphkit.languages import fold, profile
@@ -17,7 +18,8 @@ def target_words(tokens: pl.DataFrame, inventory: Inventory, multiwords: bool) -
     if guessed.any():
         tokens = as_prose(tokens, known, inventory)
         tokens = tokens.with_columns(upos=pl.coalesce("upos", _parts_of_speech(tokens, known, inventory)))
-        tokens = _mend_tags(tokens, guessed, known, inventory)
+        if profile(inventory.lang).pos_tagger:
+            tokens = _mend_tags(tokens, guessed, known, inventory)
         tokens = with_acronyms(tokens, written["form"], guessed, inventory)
     tokens = keep_names(_lemmas(tokens, known, inventory), inventory)
     if guessed.any():
@@ -64,10 +66,7 @@ def _parts_of_speech(tokens: pl.DataFrame, known: pl.DataFrame, inventory: Inven
         from graphkit.corpus.pos_tagger import tag_parts_of_speech
 
         return tag_parts_of_speech(tokens, known, model)
-    likeliest = _likeliest(known)
-    return tokens["folded"].replace_strict(
-        likeliest["folded"], likeliest["pos"].replace(UPOS_OF_POS), default="X", return_dtype=pl.String
-    )
+    return guess_parts_of_speech(tokens, known, inventory.lang)
 
 
 def _mend_tags(

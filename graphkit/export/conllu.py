@@ -27,7 +27,7 @@ def write_conllu(results: Results, side: Side, path: Path) -> None:
 
 
 def header_of(inventory: Inventory, method: str) -> list[str]:
-    return [f"# inventory = {inventory.name}", f"# method = {method}"]
+    return [f"# inventory = {inventory.base_name}", f"# method = {method}"]
 
 
 def shard_text(shard: Shard, inventory: Inventory, header: list[str], before: int = 0) -> bytes:
@@ -53,6 +53,9 @@ def shard_text(shard: Shard, inventory: Inventory, header: list[str], before: in
     parts = [
         given.filter(comment),
         *(lines(texts.head(1), line) for line in header),
+        lines(
+            shard.side.documents.join(texts, on="sentence", how="semi"), "# newdoc id = " + pl.col("document")
+        ),
         lines(lacking("sent_id"), pl.format("# sent_id = {}", pl.col("sentence") + 1 + before)),
         lines(lacking("text", texts.filter(pl.col("text") != "")), "# text = " + pl.col("text")),
         given.filter(~comment),

@@ -44,7 +44,7 @@ def _lexicon(info: About, lang: str, inventory: Inventory) -> str:
     own = {"id": info.id, "label": info.title, "language": lang, "email": info.email, "license": info.license}
     own |= {"version": info.version, "dc:source": inventory.name} | ({"url": info.url} if info.url else {})
     # `wn` borrows relations from the required wordnet. It knows WordNet 3.0 as omw-en.
-    name = "omw-en-1.4" if inventory.name == PRINCETON else inventory.name
+    name = "omw-en-1.4" if inventory.base_name == PRINCETON else inventory.name
     ref, version, *_ = *re.split(r"-(?=\d)", name, maxsplit=1), ""
     return f"  <Lexicon {attributes(own)}>\n    <Requires {attributes({'ref': ref, 'version': version})}/>"
 
@@ -127,7 +127,7 @@ def synset_elements(results: Results, synsets: pl.DataFrame) -> pl.Series:
     related = pl.concat([relations("hypernym", "from", "to"), relations("hyponym", "to", "from")])
     related = related.group_by("id").agg(pl.col("relations").str.join(""))
     new = pl.col("id").is_in(is_a["from"].implode())
-    language = pl.when(~new).then(pl.lit(f' language="{results.inventory.lang}"')).otherwise(pl.lit(""))
+    language = pl.when(~new).then(pl.lit(f' language="{results.inventory.base.lang}"')).otherwise(pl.lit(""))
     pieces = [
         pl.format('    <Synset id="{}" ili="{}"', xml_text(pl.col("synset_id")), xml_text(pl.col("ili"))),
         pl.when(~pl.col("linked")).then(pl.lit(' lexicalized="false"')),

@@ -38,7 +38,7 @@ def without_sections(data: bytes) -> bytes:
 
 def offsets(results: Results, links: pl.DataFrame, name: str) -> pl.DataFrame:
     """lemma, offset and automatic. The format knows only WordNet 3.0's offsets, so those are found by ILI."""
-    princeton = results.inventory if results.inventory.name == PRINCETON else load_inventory()
+    princeton = results.inventory if results.inventory.base_name == PRINCETON else load_inventory()
     rows = links.select(
         "lemma", offset=translate_ilis(links["ili"], princeton), automatic=status() == AUTOMATIC
     )

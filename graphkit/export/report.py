@@ -158,7 +158,9 @@ def _examples(links: pl.DataFrame) -> tuple[pl.DataFrame, pl.DataFrame]:
     rows = rows.filter(size.cum_sum() <= EXAMPLE_BYTES)
     pair = (pl.col("new").cum_sum() - 1).alias("pair")
     rows = rows.with_columns(pair).with_columns(pl.col("pair").first().over("key"))
-    return rows.filter("new").select(sides), rows.select("link", "pair", "english_word", "source_word")
+    return rows.filter("new").select(*sides, "document"), rows.select(
+        "link", "pair", "english_word", "source_word"
+    )
 
 
 def _excerpts(texts: pl.Series, words: pl.Series) -> pl.Series:

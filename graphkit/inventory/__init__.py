@@ -1,6 +1,7 @@
-"""The sense inventory: WordNet 3.0 or a WN-LMF wordnet, read once and cached as tables."""
+"""The sense inventory: WordNet 3.0 or the user's wordnet, read once and cached as tables."""
 
 import json
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
@@ -23,6 +24,7 @@ class Inventory:
     folder: Path
     name: str
     lang: str
+    borrows: str = ""  # the name of the wordnet whose synsets, hierarchy and glosses it has, if not its own
 
     # Each workspace has its own copy. Equal copies share their tables, and all that is worked out from them.
     def __eq__(self, other: object) -> bool:
@@ -33,6 +35,16 @@ class Inventory:
 
     def __reduce__(self) -> tuple:
         return open_inventory, (self.folder,)  # a cluster's worker reads the tables itself
+
+    @property
+    def base(self) -> Inventory:
+        """The inventory that it borrows from, or itself."""
+        return load_inventory() if self.borrows else self
+
+    @property
+    def base_name(self) -> str:
+        """Whose synset ids it has."""
+        return self.borrows or self.name
 
     def read(self, table: str) -> pl.DataFrame:
         return storage.Tables(self.folder).read(table)
@@ -70,19 +82,25 @@ def open_inventory(folder: Path) -> Inventory:
 
 
 def load_inventory(path: Path | None = None) -> Inventory:
-    """WordNet 3.0, found or fetched on first use; or the wordnet at `path`, Princeton's files or WN-LMF.
+    """WordNet 3.0, found or fetched on first use; or the wordnet at `path`, or of that name in `wn`.
 
     >>> load_inventory().senses.filter(word="en:shore:n")["synset"].to_list()
     ['09433442-n', '04204468-n']
     """
-    if path and not path.exists():
-        raise InputError(f"There is no wordnet at {path}.")
-    if path and not is_lmf(path):
-        from graphkit.inventory.fetch import princeton_files
+    if not path:
+        return _cached(None)
+    from graphkit.inventory.fetch import princeton_files
+    from graphkit.inventory.locating import located
 
-        princeton_files(path)  # so that another version is refused even when 3.0 is cached
-        path = None
-    cached = read_wordnet.run(storage.cache_folder(), path=path, content=path and storage.file_digest(path))
+    with located(path) as file:
+        if not file:
+            princeton_files(path)  # so that another version is refused even when 3.0 is cached
+        return _cached(file)
+
+
+def _cached(file: Path | None) -> Inventory:
+    content = file and (file.name, storage.file_digest(file))
+    cached = read_wordnet.run(storage.cache_folder(), path=lambda: file, content=content)
     return open_inventory(next(cached.folder.glob("inventory-*")))
 
 
@@ -96,15 +114,20 @@ def content_digest(folder: Path) -> str:
 
 
 @stage("tables")
-def read_wordnet(out: storage.Tables, path: Path | None, content: str | None) -> Written:
-    from graphkit.inventory import fetch, lmf, princeton, tables
+def read_wordnet(out: storage.Tables, path: Callable[[], Path | None], content: object) -> Written:
+    """A file is known by its `content`, since it may lie in a temporary folder."""
+    from graphkit.inventory import borrowing, fetch, lmf, locating, princeton, tables
 
-    wordnet = (
-        lmf.read_inventory(path, load_inventory)
-        if path
-        else princeton.read_inventory(fetch.princeton_files())
-    )
-    tables.write_inventory(wordnet, out.drafts)
+    if not (file := path()):
+        tables.write_inventory(princeton.read_inventory(fetch.princeton_files()), out.drafts)
+    elif not locating.holds_xml(file):
+        borrowing.write_borrowed(borrowing.from_tab(file, base := load_inventory()), base, out.drafts)
+    elif (own := lmf.read_inventory(file, load_inventory)).lang != "en" and (
+        borrowed := borrowing.from_lmf(own, base := load_inventory())
+    ):
+        borrowing.write_borrowed(borrowed, base, out.drafts)
+    else:
+        tables.write_inventory(own, out.drafts)
     out.drafts.folder.rename(out.folder / f"inventory-{content_digest(out.drafts.folder)}")
     return {}
 

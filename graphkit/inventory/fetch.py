@@ -45,7 +45,7 @@ def princeton_files(path: Path | None = None) -> Path:
     if path and not _is_princeton(given):
         raise InputError(
             f"{path} does not hold Princeton's WordNet 3.0: its files are missing or its offsets differ, as "
-            "those of WordNet 3.1 and Debian's wordnet-base do. Leave out --wordnet, or give a WN-LMF .xml file."
+            "those of WordNet 3.1 and Debian's wordnet-base do. Leave out --wordnet, or give WN-LMF or an OMW tab file."
         )
 
     def build(folder: Path) -> None:
@@ -72,7 +72,9 @@ def _read(path: Path) -> Files:
     try:
         return {name: content.replace(b"\r\n", b"\n") for name, content in _members(path)}
     except (*DAMAGE, tarfile.TarError) as error:
-        raise InputError(f"{path} is not a WordNet folder or archive, nor a WN-LMF .xml file.") from error
+        raise InputError(
+            f"{path} is not a WordNet folder or archive, nor a WN-LMF or OMW tab file."
+        ) from error
 
 
 def _members(path: Path) -> Iterator[tuple[str, bytes]]:

@@ -59,7 +59,7 @@ def word_ids_of(written: str, pos: str, lang: str) -> list[str]:
 
 def translate_offsets(offsets: pl.Series, inventory: Inventory) -> pl.Series:
     """WordNet 3.0 offsets as the inventory's ids, by ILI; null where it has no such synset."""
-    princeton = load_inventory() if inventory.name != PRINCETON else inventory
+    princeton = load_inventory() if inventory.base_name != PRINCETON else inventory
     ilis = offsets.str.replace("-s$", "-a").replace_strict(
         princeton.synsets["id"], princeton.synsets["ili"], default=None
     )
@@ -119,20 +119,14 @@ def read_entries(path: Path, inventory: Inventory, languages: Sequence[str]) -> 
             f"are in {', '.join(languages)}. Give an OMW tab or WN-LMF file in one of those."
         )
     synsets = (translate_ilis if is_lmf(path) else translate_offsets)(table["concept"], inventory)
-    share = (
-        1.0 if is_lmf(path) else translate_offsets(table["concept"], load_inventory()).count() / table.height
-    )
-    if share < MOSTLY:
-        raise InputError(
-            f"Only {share:.0%} of the offsets in {path} are WordNet 3.0's, so it is of another version, such as "
-            "3.1. Give it as WN-LMF, whose synsets are matched by ILI."
-        )
+    if not is_lmf(path):
+        check_offsets(table["concept"], path)
     if guesses := table["automatic"].sum():
         note(f"{guesses:,} links of {path.name} are marked automatic, so they do not count as known.")
         table, synsets = table.filter(~pl.col("automatic")), synsets.filter(~table["automatic"])
     if missing := synsets.null_count():
         note(
-            f"{missing:,} of the {table.height:,} entries of {path.name} name no synset of {inventory.name}."
+            f"{missing:,} of the {table.height:,} entries of {path.name} name no synset of {inventory.base_name}."
         )
     parts = synsets.replace_strict(inventory.synsets["id"], inventory.synsets["pos"], default=None)
     entries = zip(table["lang"], table["lemma"], parts, synsets, strict=True)
@@ -141,6 +135,14 @@ def read_entries(path: Path, inventory: Inventory, languages: Sequence[str]) -> 
     ]
     table = pl.DataFrame(links, KNOWN, orient="row")
     return table.with_columns(ili=_ilis(table["synset"], inventory))
+
+
+def check_offsets(offsets: pl.Series, path: Path) -> None:
+    if (share := translate_offsets(offsets, load_inventory()).count() / len(offsets)) < MOSTLY:
+        raise InputError(
+            f"Only {share:.0%} of the offsets in {path} are WordNet 3.0's, so it is of another version, such as "
+            "3.1. Give it as WN-LMF, whose synsets are matched by ILI."
+        )
 
 
 def _lmf_rows(path: Path) -> Iterator[Row]:

@@ -70,10 +70,21 @@ def information_content(wordnet: Wordnet) -> tuple[dict[str, float], dict[str, f
 
 
 def write_inventory(wordnet: Wordnet, out: Tables) -> None:
-    senses = _senses(wordnet)
-    synsets = _synsets(wordnet, senses)
+    rows = pl.DataFrame([tuple(sense) for sense in wordnet.senses], list(Sense._fields), orient="row")
+    senses = sense_table(rows, wordnet.lang)
     relations = pl.DataFrame(wordnet.relations, strings("from", "to", "type"), orient="row")
     relations = relations.filter(pl.col("from") != pl.col("to")).unique().sort(pl.all())
+    write_tables(wordnet, senses, _synsets(wordnet, senses), relations, out)
+
+
+def write_tables(
+    wordnet: Wordnet,
+    senses: pl.DataFrame,
+    synsets: pl.DataFrame,
+    relations: pl.DataFrame,
+    out: Tables,
+    borrows: str = "",
+) -> None:
     exceptions = [
         (fold(f, wordnet.lang), pos, fold(lemma, wordnet.lang)) for f, pos, lemma in wordnet.exceptions
     ]
@@ -91,17 +102,15 @@ def write_inventory(wordnet: Wordnet, out: Tables) -> None:
     }
     for name, table in tables.items():
         out.write(name, table.select(*GRAPH.get(name, table.columns)))
-    (out.folder / "inventory.json").write_text(
-        json.dumps({"name": wordnet.name, "lang": wordnet.lang}), "utf-8"
-    )
+    about = {"name": wordnet.name, "lang": wordnet.lang} | ({"borrows": borrows} if borrows else {})
+    (out.folder / "inventory.json").write_text(json.dumps(about), "utf-8")
 
 
-def _senses(wordnet: Wordnet) -> pl.DataFrame:
-    lemmas = pl.Series([fold(sense.written, wordnet.lang) for sense in wordnet.senses])
+def sense_table(rows: pl.DataFrame, lang: str) -> pl.DataFrame:
+    """`Inventory.senses`, from rows with the fields of a Sense."""
     return (
-        pl.DataFrame([tuple(sense) for sense in wordnet.senses], list(Sense._fields), orient="row")
-        .with_columns(lemma=lemmas)
-        .with_columns(word=word_ids(wordnet.lang, "lemma", "pos"))
+        rows.with_columns(lemma=pl.Series([fold(written, lang) for written in rows["written"]]))
+        .with_columns(word=word_ids(lang, "lemma", "pos"))
         .sort("word", "rank", maintain_order=True)
         .unique(["word", "synset"], keep="first", maintain_order=True)
         .with_columns(rank=pl.int_range(1, pl.len() + 1).over("word"))

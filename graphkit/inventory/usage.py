@@ -33,6 +33,7 @@ def offensive_synsets(inventory: Inventory) -> pl.Series:
     >>> "09638245-n" in offensive_synsets(load_inventory())
     True
     """
+    inventory = inventory.base
     domains = inventory.senses.filter(pl.col("lemma").is_in(DOMAINS))["synset"].implode()
     # Wordnets differ on which way these two relations point.
     usage = inventory.relations.filter(pl.col("type").is_in(["exemplifies", "is_exemplified_by"]))
@@ -47,6 +48,7 @@ def offensive_synsets(inventory: Inventory) -> pl.Series:
 @cache
 def personal_names(inventory: Inventory) -> pl.DataFrame:
     """Each `lemma` that is part of someone's name, and in `personal`, of how many people's."""
+    inventory = inventory.base
     instances = inventory.relations.filter(type="instance_hypernym").select(id="from")
     people = inventory.synsets.filter(lexname="noun.person").join(instances, on="id", how="semi")
     return (

@@ -35,6 +35,7 @@ class Profile:
     citation: Mapping[str, Sequence[Sequence[str]]] = field(default_factory=dict)
     # Lemmas and parts of speech, as the wordnet's language.
     endings: Mapping[str, Sequence[str]] = field(default_factory=dict)  # by part of speech: "ies:y"
+    grammar: Mapping[str, str] = field(default_factory=dict)  # with no tagger: by UPOS, the function words
     uninflected: str = "^$"  # a pattern for forms that only look as if they had an ending
     doubling: str = "^$"  # for lemmas that double their last letter before an ending
     ungraded: str = "^$"  # for adjectives that seldom take an ending

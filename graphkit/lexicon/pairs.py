@@ -7,6 +7,7 @@ from graphkit.base.schemas import Schema
 from graphkit.corpus.capitals import written_so
 from graphkit.corpus.morphy import entry_index
 from graphkit.inventory import Inventory
+from graphkit.languages import profile
 
 # `pairs-N`: an English unit and a source word that either direction of the aligner joins.
 PAIRS: Schema = {
@@ -38,7 +39,7 @@ def english_units(target: pl.DataFrame, inventory: Inventory) -> pl.DataFrame:
     plain = (
         pl.when(pos="n")
         .then(~governed.fill_null(False))
-        .when(pos="v")
+        .when(pl.col("pos") == "v", bool(profile(inventory.lang).before_infinitives))
         .then((upos.shift() == "PART") & (pl.col("token") > 0))
         .otherwise(True)
     )

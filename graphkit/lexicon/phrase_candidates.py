@@ -105,7 +105,7 @@ def candidates(
     return (
         anchored.join(totals, on="target", how="left")
         # A verb may be made with a function word, as in *yardım etmek*. No noun ends in one, unless it is
-        # a syllable that stands nowhere else. *Terre* is none if the aligner links it to *potato*, even as second choice.
+        # a syllable that stands nowhere else. *Terre* is none if it is linked to *potato*, even as second choice.
         .filter(
             pos.is_in(["v", "r"])
             | (pl.col("edge_content") >= GRAMMAR)

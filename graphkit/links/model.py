@@ -41,6 +41,8 @@ KINDS = {
     ],
 }
 FEATURES = [name for names in KINDS.values() for name in names]
+# Through a wordnet that borrows its synsets, more trees correct those kinds: it has gaps, and wrong senses.
+CORRECTED = {kind: KINDS[kind] for kind in ("frequency", "sense", "agreement")}
 
 
 def _pairs(aligned: pl.DataFrame, words: pl.DataFrame) -> pl.DataFrame:
@@ -194,9 +196,12 @@ def _kin(links: pl.DataFrame, inventory: Inventory) -> pl.DataFrame:
     return both.group_by(LINK).agg(kin=pl.col("of_source").max())
 
 
-def score(table: pl.DataFrame, known: pl.DataFrame, verdicts: pl.DataFrame) -> pl.DataFrame:
+def score(table: pl.DataFrame, known: pl.DataFrame, verdicts: pl.DataFrame, borrowed: bool) -> pl.DataFrame:
     """source, synset, count, `confidence`, and as `link: KIND` what each kind gave beyond an average link."""
     parts = log_odds(pl.read_parquet(models.LINKS), table, KINDS)
+    if borrowed:
+        corrections = log_odds(pl.read_parquet(models.BORROWED), table, CORRECTED)
+        parts = parts.with_columns(parts[column.name] + column for column in corrections)
     parts = parts.with_columns(
         adapted=adaptation(table.with_columns(odds=parts.sum_horizontal()), known, verdicts)
     )

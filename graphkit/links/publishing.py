@@ -6,6 +6,7 @@ from graphkit.base.ids import lang_of, lemma_of
 from graphkit.base.schemas import LINK
 from graphkit.inventory import Inventory
 from graphkit.inventory.usage import offensive_synsets
+from graphkit.languages.tags import language_name
 from graphkit.lexicon.citation import miscited
 from graphkit.links import model
 
@@ -16,7 +17,7 @@ OFFENSIVE = "held: an offensive sense"
 ONCE = "held: a name seen once"
 ACRONYM = "held: an acronym that nothing near it explains"
 DOUBTFUL = "held: a name that may well mean something else"
-ENGLISH = "held: a word left in English"
+UNTRANSLATED = "held: a word left in {}"
 CATEGORY = "held: a word of another part of speech"
 
 
@@ -49,7 +50,7 @@ def decide(
             pl.when(pl.col("identity").is_null()).then("foreign").otherwise(pl.col("unlisted") & general),
             unconfirmed,
         )
-        .then(pl.lit(ENGLISH))
+        .then(pl.lit(UNTRANSLATED.format(language_name(inventory.lang))))
         .when(pl.col("source").is_in(_miscited(aligned).implode()), ~pl.col("stated").fill_null(False))
         .then(pl.lit(CATEGORY))
     )

@@ -22,8 +22,8 @@ def why_unaligned(lexicon: Tables, form: str, given: Tables | None = None) -> st
     if not pl.Series([form]).str.contains(WORDLIKE).item():
         return f"occurs {often}, but numbers, codes and punctuation are never linked"
     if uses["folded"].is_in(lexicon.read("function_words")["folded"].implode()).any():
-        return f"occurs {often}, as a function word: no English content word is regularly translated by it"
-    return f"occurs {often}, but never translates an English content word by itself"
+        return f"occurs {often}, as a function word: no content word is regularly translated by it"
+    return f"occurs {often}, but never translates a content word by itself"
 
 
 def why_unlinked(lexicon: Tables, inventory: Inventory, source: str) -> str:
@@ -32,9 +32,9 @@ def why_unlinked(lexicon: Tables, inventory: Inventory, source: str) -> str:
     pairs = pairs.join(inventory.senses, left_on="target", right_on="word", how="semi")
     count = int(pairs["count"].sum())
     if not count:
-        return f"{inventory.name} lacks the English words that it translates"
+        return f"{inventory.name} lacks the words that it translates"
     if not pairs["alone"].sum():
-        return "it always translates several English words at once, as a compound would"
+        return "it always translates several words at once, as a compound would"
     if pairs["probability"].sum() < 1000 * TRUSTED * count:
         return "its alignments are too unsure"
     if 2 * pairs["name"].sum() > count:

@@ -4,7 +4,7 @@ import polars as pl
 
 from graphkit.base.ids import word_nodes
 from graphkit.base.schemas import EDGE, GRAPH, LINK, Schema, strings
-from graphkit.senses.examples import EXAMPLE
+from graphkit.senses.examples import EXAMPLE, spelled_out
 
 LONG_SHOT = 0.15  # a link less confident than this is seldom right
 
@@ -22,7 +22,7 @@ def in_order(links: pl.DataFrame) -> pl.DataFrame:
 
 
 def graph_tables(links: pl.DataFrame) -> dict[str, pl.DataFrame]:
-    pair = pl.format("{} ||| {}", pl.element().struct["english"], pl.element().struct["translation"])
+    pair = spelled_out(pl.element(), " ||| ")
     written = links.select(id="source", written="lemma").unique("id", keep="first")
     return {
         "LINKED_TO": links.rename({"source": "from", "synset": "to"}).with_columns(

@@ -16,6 +16,7 @@ SOURCE_TAGGER = FOLDER / "source_tagger.json"  # by fit_source_tagger.py
 LEMMAS = FOLDER / "lemmas.parquet"  # by fit_links.py
 PHRASES = FOLDER / "phrases.parquet"  # the same
 LINKS = FOLDER / "links.parquet"  # the same
+BORROWED = FOLDER / "borrowed.parquet"  # by fit_borrowed.py, as is the tagger's set of weights of that name
 NAMES = FOLDER / "names.json"  # by fit_names.py
 DICTIONARY = FOLDER / "dictionary.json"  # by fit_dictionary.py
 INDUCTION = FOLDER / "induction.json"  # by fit_induction.py

@@ -28,7 +28,7 @@ def apply_decisions(
     out: Tables, candidates: Tables, decisions: Decisions, known: pl.DataFrame, languages: list[str]
 ) -> Written:
     if decisions.unplaced:
-        name = decisions.synsets.inventory.name
+        name = decisions.synsets.inventory.base_name
         note(
             f"{decisions.unplaced:,} rows of {DECISIONS} name synsets that {name} lacks. They are kept, and not used."
         )

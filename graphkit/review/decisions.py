@@ -190,7 +190,10 @@ def _synset(row: Decision, synsets: Synsets, lost: set[str]) -> Synset | None:
     """An id holds only in the inventory that it is from. In any other, the ILI finds the synset."""
     if row.synset.lower() in synsets.new:
         return synsets[row.synset]
-    if row.inventory.lower() not in ("", synsets.inventory.name.lower()) or row.synset.lower() in lost - {""}:
+    if row.inventory.lower() not in (
+        "",
+        synsets.inventory.base_name.lower(),
+    ) or row.synset.lower() in lost - {""}:
         return synsets.find(row.ili)
     if not row.synset:
         return synsets[row.ili] if row.ili else None

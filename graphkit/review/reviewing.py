@@ -141,7 +141,7 @@ class Review:
         found, definition = self.synsets[synset], tidy(definition)
         if not found.hypernym:
             raise InputError(
-                f"{found.name} is {self.inventory.name}'s. Only your own synsets can be redefined."
+                f"{found.name} is {self.inventory.base_name}'s. Only your own synsets can be redefined."
             )
         if not definition:
             raise InputError(f"The definition of {found.name} is missing.")
@@ -156,7 +156,9 @@ class Review:
         """Record what is new in an edited spreadsheet. One mistake in it, and nothing is recorded."""
         with self.together():
             for row in sheet.read_sheet(Path(path), self.decided, self.word, self._passes_for_a_form):
-                self._record(row._replace(ili=self.synsets[row.synset].ili, inventory=self.inventory.name))
+                self._record(
+                    row._replace(ili=self.synsets[row.synset].ili, inventory=self.inventory.base_name)
+                )
 
     def undo(self) -> list[Decision]:
         """Take back this review's last step. Returns its decisions."""
@@ -219,7 +221,7 @@ class Review:
         return Decision(decision, *word, *self._cells(synset) if synset else ())._replace(**rest)
 
     def _cells(self, synset: Synset) -> tuple[str, str, str]:
-        return synset.id, synset.ili, self.inventory.name
+        return synset.id, synset.ili, self.inventory.base_name
 
     def _language(self, lang: str) -> str:
         if not lang and len(self.languages) > 1:

@@ -18,6 +18,7 @@ from graphkit.links.publishing import held_because
 from graphkit.review.decisions import REVIEWS, Decision, Decisions, Word, decision_named
 from graphkit.review.rows import at, read_rows
 from graphkit.review.synsets import Synset
+from graphkit.senses.examples import spelled_out
 
 HERS = ["decision", "new lemma", "new sense", "note"]  # the columns to fill in
 WIDTHS = {"lemma": 18, "pos": 5, "gloss": 40, "via": 16, "decision": 10, "new lemma": 14, "new sense": 14}
@@ -76,9 +77,7 @@ def _table(inventory: Inventory, links: pl.DataFrame) -> pl.DataFrame:
             pl.format("{}: {}", "name", pl.col("gloss").str.head(70)).head(OTHER_SENSES).alias("other senses")
         )
     )
-    pair = pl.format(
-        "{}\n{}", *(pl.element().struct[side].str.head(500) for side in ("english", "translation"))
-    )
+    pair = spelled_out(pl.element(), "\n", 500)
     checks = [_check(Word(*word), synset) for *word, synset in links.select(*Word._fields, "synset").rows()]
     return (
         links.join(others, on=["source", "synset"], how="left", maintain_order="left")

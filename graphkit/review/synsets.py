@@ -55,8 +55,8 @@ class Synsets:
             return found
         sample = self._table.row(self._table.height // 2, named=True)
         raise InputError(
-            f"{self.inventory.name} has no synset {reference!r}. Give an id such as {sample['id']}, an ILI, or a "
-            f"name such as {sample['name']}. `graphkit show WORD` lists an English word's."
+            f"{self.inventory.base_name} has no synset {reference!r}. Give an id such as {sample['id']}, an ILI, or a "
+            f"name such as {sample['name']}. `graphkit show WORD` lists a word's."
         )
 
     def add(self, name: str, hypernym: Synset, definition: str) -> Synset:

@@ -7,7 +7,14 @@ from graphkit.base.schemas import LINK, TOKEN, empty, strings
 from graphkit.base.shards import Shard, Side, bitexts
 
 PER_LINK = 3
-EXAMPLE = pl.Struct(strings("english", "translation", "english_word", "source_word"))
+EXAMPLE = pl.Struct(strings("english", "translation", "english_word", "source_word", "document"))
+
+
+def spelled_out(example: pl.Expr, between: str, longest: int | None = None) -> pl.Expr:
+    """Its two sentences, each cut to the `longest`, and its document if it has one."""
+    sides = [example.struct[side].str.slice(0, longest) for side in ("english", "translation")]
+    whole = pl.concat_str(*sides, example.struct.field("^document$"), separator=between, ignore_nulls=True)
+    return pl.when(example.is_not_null()).then(whole)
 
 
 def best(places: pl.DataFrame) -> pl.DataFrame:
@@ -44,7 +51,13 @@ def fetch(chosen: pl.DataFrame, corpora: list[Side]) -> pl.DataFrame:
 def _fetch_shard(target: Shard, source: Shard, chosen: pl.DataFrame) -> pl.DataFrame:
     english, english_word = _quote(target, chosen["sentence"], chosen["token"], chosen["end"])
     text, word = _quote(source, chosen["sentence"], chosen["first"], chosen["last"])
-    example = pl.struct(english=english, translation=text, english_word=english_word, source_word=word)
+    starts = target.side.documents
+    document = pl.Series([None, *starts["document"]], dtype=pl.String)[
+        starts["sentence"].search_sorted(chosen["sentence"], "right")
+    ]
+    example = pl.struct(
+        english=english, translation=text, english_word=english_word, source_word=word, document=document
+    )
     return chosen.select("order", *LINK, examples=example)
 
 

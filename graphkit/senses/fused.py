@@ -30,6 +30,8 @@ def _weight_sets() -> dict[str, dict[str, float]]:
 
 
 def weights(tagging: Tagging) -> dict[str, float]:
+    if tagging.inventory.borrows:
+        return _weight_sets()["borrowed"]
     return _weight_sets()[tagging.quality if tagging.semcor else "without_semcor"]
 
 

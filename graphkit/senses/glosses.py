@@ -63,9 +63,14 @@ def ili_numbers(inventory: Inventory) -> np.ndarray:
     return inventory.synsets["ili"].str.slice(1).cast(pl.Int64, strict=False).fill_null(0).to_numpy()
 
 
+def with_glosses(inventory: Inventory, glosses: np.ndarray) -> Glosses:
+    chances = inventory.senses.select(prior()).to_series().to_numpy().astype(np.float32)
+    return Glosses(*sense_spans(inventory), chances, glosses)
+
+
 def build_glosses(inventory: Inventory) -> Glosses:
     """Read each synset's text twice: as subwords, and then as the meanings that the first reading gave its words."""
-    synsets, senses = inventory.synsets, inventory.senses
+    synsets = inventory.synsets
     texts = synsets.select(pl.col("lemmas", "examples").list.join(" "), "gloss").select(
         pl.all().str.to_lowercase()
     )
@@ -75,11 +80,7 @@ def build_glosses(inventory: Inventory) -> Glosses:
         + 0.5 * unit(embed(texts["examples"]))
     )
     first = _with_neighbours(own, inventory)
-    draft = Glosses(
-        *sense_spans(inventory),
-        senses.select(prior()).to_series().to_numpy().astype(np.float32),
-        as_bytes(first, SCALE),
-    )
+    draft = with_glosses(inventory, as_bytes(first, SCALE))
     terms = texts.select(
         folded=pl.concat_str(pl.all(), separator=" ").str.extract_all(r"\p{L}{2,}")
     ).with_row_index("row")

@@ -11,12 +11,13 @@ COMMON = 0.02  # a word in more than this share of the glosses says nothing
 def gloss_overlaps(groups: pl.DataFrame, inventory: Inventory) -> pl.DataFrame:
     """As `most_informative_subsumers`, but `ic` is the best overlap with a sense of `other`, in summed idf."""
     text = pl.concat_str(pl.col("lemmas").list.join(" "), "gloss", separator=" ").str.to_lowercase()
+    base = inventory.base
     terms = (
-        inventory.synsets.select(synset="id", folded=text.str.extract_all(r"\w{2,}"))
+        base.synsets.select(synset="id", folded=text.str.extract_all(r"\w{2,}"))
         .explode("folded")
         .drop_nulls()
     )
-    stems = readings(terms["folded"], inventory).sort("count", "word").unique("folded", keep="last")
+    stems = readings(terms["folded"], base).sort("count", "word").unique("folded", keep="last")
     terms = terms.join(stems, on="folded", how="left")
     terms = terms.select("synset", term=pl.coalesce("word", "folded")).unique()
     share = pl.len().over("term") / inventory.synsets.height

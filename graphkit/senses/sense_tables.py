@@ -16,11 +16,11 @@ from graphkit.base.schemas import counts, strings
 from graphkit.base.stages import Written, stage
 from graphkit.inventory import Inventory
 from graphkit.models import vectors
-from graphkit.senses.glosses import SCALE, Glosses, build_glosses, degrees, ili_numbers, spread
+from graphkit.senses.glosses import SCALE, Glosses, build_glosses, degrees, ili_numbers, spread, with_glosses
 
 FEATURES = ["count", "rank", "typical", "examples", "synonyms", "relations", "head"]
 
-_building = threading.Lock()
+_building = threading.RLock()
 
 
 @dataclass(frozen=True)
@@ -40,8 +40,9 @@ def sense_tables(inventory: Inventory) -> SenseTables:
 
 @stage("senses", {"words": strings("target") | counts("start", "size")}, [models.SEMCOR])
 def describe_senses(out: storage.Tables, inventory: Inventory) -> Written:
+    lent = sense_tables(inventory.base).glosses if inventory.borrows else None
     note(f"Making vectors for {inventory.name} (once)...")
-    base = build_glosses(inventory)
+    base = build_glosses(inventory) if lent is None else with_glosses(inventory, lent)
     spellings = vectors.unit(vectors.embed(base.words.select(lemma_of("target")).to_series()))
     owners = np.repeat(np.arange(base.words.height), base.words["size"])
     senses = inventory.senses.hstack(inventory.synsets.select("lemmas", "examples")[base.synset])

@@ -80,27 +80,33 @@ def align_files(
     langs: Sequence[str],
     encoding: str | None,
     tokenized: bool,
+    target: str,
     quality: str,
     root: Path,
     scheduler: str | None,
 ) -> Iterator[str]:
-    """Pharaoh lines for one English file and one translation, many at a time."""
+    """Pharaoh lines for one file in the `target` language and one translation, many at a time."""
     if scheduler:  # its workers share the workspace's folder, but not this machine's temporary files
         root.mkdir(parents=True, exist_ok=True)
     with TemporaryDirectory(dir=root if scheduler else None) as name:
         folder = Path(name)
         with cluster(scheduler):
-            corpus = read_bitext(files, langs, encoding, tokenized, folder)
+            corpus = read_bitext(files, langs, encoding, tokenized, folder, target)
             aligned = _align(folder, corpus, train_aligner.run(folder, corpora=[corpus]), False, quality)
         for shard in corpus.shards:
             yield pharaoh(aligned.read("alignment", shard=shard.number), shard.sentences)
 
 
 def read_bitext(
-    files: Sequence[Path], langs: Sequence[str], encoding: str | None, tokenized: bool, folder: Path
+    files: Sequence[Path],
+    langs: Sequence[str],
+    encoding: str | None,
+    tokenized: bool,
+    folder: Path,
+    target: str = "en",
 ) -> Side:
     """Two files outside any workspace, with the `tokens` and `screened` tables that the aligner needs."""
-    reading = read_corpus(files, folder, langs=langs, encoding=encoding)
+    reading = read_corpus(files, folder, langs=langs, encoding=encoding, target=target)
     if len(reading.translations) != 1:
         raise InputError(f"There are {len(reading.translations)} translations. Align one at a time.")
 

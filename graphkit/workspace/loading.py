@@ -10,9 +10,10 @@ from shutil import copy
 from graphkit.base import storage
 from graphkit.base.choices import DECISIONS, WORDLISTS
 from graphkit.base.progress import note
-from graphkit.corpus.reading import Text, read_corpus, read_text
+from graphkit.corpus.reading import Reading, Text, read_corpus, read_text
 from graphkit.errors import InputError
 from graphkit.inventory import load_inventory
+from graphkit.languages.tags import language_name
 from graphkit.review.decisions import name_language
 from graphkit.workspace import carrying, pipeline, refusing, wordlists
 from graphkit.workspace.aligning import use_given_alignment
@@ -41,6 +42,7 @@ class Loading:
     multiwords: bool = False
     source_unit: str = "lemma"
     replace: bool = False
+    documents: bool = False
     wordlists: Mapping[str, Sequence[Path]] = field(default_factory=dict)  # by kind
 
 
@@ -52,9 +54,7 @@ def load(state: State, files: list[Path], options: Loading) -> StoredCorpus:
             raise InputError(f"There is no file {path}.")
     scratch = state.folder / f"{storage.PARTIAL}reading"
     storage.remove(scratch)
-    reading = read_corpus(
-        files, scratch, langs=options.lang, encoding=options.encoding, target=state.inventory.lang
-    )
+    reading = _read(state, files, scratch, options)
     given = _match_alignments(reading.translations, files, list(options.alignments))
 
     def side(text: Text) -> StoredSide:
@@ -92,6 +92,20 @@ def load(state: State, files: list[Path], options: Loading) -> StoredCorpus:
                 f"The evidence for {lang} is thin: {pairs:,} sentence pairs. Links improve with many thousands."
             )
     return corpus
+
+
+def _read(state: State, files: list[Path], scratch: Path, options: Loading) -> Reading:
+    if options.documents:
+        from graphkit.workspace.documents import read_documents
+
+        if options.alignments:
+            raise InputError("--alignments go by lines that are paired already, so leave out --documents.")
+        return read_documents(state, files, scratch, options.lang, options.encoding)
+    for path in filter(Path.is_dir, files):
+        raise InputError(f"{path} is a folder. Name the files in it, or give --documents with two folders.")
+    return read_corpus(
+        files, scratch, langs=options.lang, encoding=options.encoding, target=state.inventory.lang
+    )
 
 
 def unload(state: State, name: str | None) -> None:
@@ -171,7 +185,7 @@ def _merge(state: State, new: StoredCorpus, options: Loading) -> StoredCorpus:
             )
     elif same_english and stem not in same_english:
         new.name = same_english[0]
-        note(f"{stem} has the same English as {new.name}, so it joins that corpus.")
+        note(f"{stem} has the same {language_name(new.target.lang)} as {new.name}, so it joins that corpus.")
     others = [corpus for corpus in state.corpora if corpus.name != new.name]
     taken = {side.key for corpus in others for side in corpus.sides}
     for side in new.sides:

@@ -2,6 +2,7 @@
 
 import polars as pl
 
+from graphkit.base.progress import note
 from graphkit.corpus.screening import COPY, MISFIT, with_misfits
 from graphkit.corpus.slips import Slip
 from graphkit.errors import InputError
@@ -9,7 +10,7 @@ from graphkit.languages.tags import language_name
 from graphkit.workspace.state import State, StoredCorpus, StoredSide
 
 ENOUGH = 12  # words, or pairs, to judge by
-SLIPPED = 0.02  # the share of a corpus that may be out of step. Such pairs are set aside
+SLIPPED = 0.05  # the share of a corpus that may be out of step. Such pairs are set aside
 MISFITS = 0.5  # and the share that may be no translations. Beyond it, the rest only fit by chance
 
 
@@ -36,8 +37,14 @@ def check_text(state: State, corpus: StoredCorpus, side: StoredSide) -> None:
     if len(reasons) >= ENOUGH and reasons.eq_missing(COPY).all():
         raise InputError(f"{second} only repeats {first}. Give the translation.")
     slips = [Slip(*row) for row in screening.read("slips").rows()]
-    if sum(slip.end - slip.first for slip in slips) > SLIPPED * side.sentences:
-        raise InputError(_slipped(slips, first, second, "pair" if one_file else "line"))
+    if slips:
+        where = _slipped(slips, first, second, "pair" if one_file else "line")
+        if sum(slip.end - slip.first for slip in slips) > SLIPPED * side.sentences:
+            raise InputError(
+                f"{where}Put the sentences in step, or delete that stretch on both sides, and load them again."
+                + " Or give --documents, which pairs them anew." * (not one_file)
+            )
+        note(f"{where}Those pairs are set aside.")
 
 
 def _slipped(slips: list[Slip], first: str, second: str, unit: str) -> str:
@@ -47,7 +54,6 @@ def _slipped(slips: list[Slip], first: str, second: str, unit: str) -> str:
         f"{second} slips against {first} from about {unit} {start + 1:,} to {end:,}: the translation of {unit} "
         f"{english + 1:,} is at {unit} {source + 1:,}. Text was probably lost, added or moved there. "
         + (f"It slips again at {later}. " if later else "")
-        + "Put the sentences in step, or delete that stretch on both sides, and load them again."
     )
 
 

@@ -9,7 +9,7 @@ CREDITS = re.compile(
     r"translator[-_]credits|Your (names|emails)|_: (NAME|EMAIL) OF TRANSLATORS\n.*|ROLES_OF_TRANSLATORS"
 )
 ARE_CREDITS = "the translators' credits"
-OTHER_PLURALS = "plural forms that translate neither English form"
+OTHER_PLURALS = "plural forms that translate neither original form"
 
 # Which translation belongs to the English singular, and which to the plural.
 type Forms = tuple[int, int | None]

@@ -44,6 +44,8 @@ def common_length(sides: list[tuple[Source, ShardWriter]]) -> int:
                 f"{source} has {writer.seen:,} {unit}s, but {shortest} has {short.seen:,}. "
                 f"Their lengths start to drift near {unit} {in_step + 1:,}. Look there for a {unit} that is "
                 "split or missing; a sentence with no translation needs an empty line."
+                + " If these are whole documents, give --documents, which pairs their sentences."
+                * (unit == "line")
             )
         for number in range(short.seen, writer.seen):
             source.skip(f"{unit} {number + 1}", "a blank line past the end of the other files")

@@ -94,7 +94,8 @@ function linkSection(entry, link) {
       weights(link.evidence)),
     link.examples.map((example) => html("div", { class: "example" },
       highlighted(example.english, example.english_word, summary.english),
-      highlighted(example.translation, example.source_word, link.word.lang))));
+      highlighted(example.translation, example.source_word, link.word.lang),
+      example.document && html("p", { class: "evidence" }, example.document))));
 }
 
 // "sense: prior +1.6, sense: context +0.9, link: word +0.2", with each level named once.

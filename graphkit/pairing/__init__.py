@@ -1,0 +1,1 @@
+"""Pair the sentences of documents that translate each other."""
