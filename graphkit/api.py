@@ -459,10 +459,11 @@ class Workspace:
         ('03316406-n', True)
         """
         from graphkit.languages.tags import choose_language
+        from graphkit.links.table import as_shown
 
         if "links" not in (state := self._stored()).stages:
             raise InputError(f"{self.path} has no links yet. Run `graphkit tag` first.")
-        links = state.stage("links").read("links")
+        links = as_shown(state.stage("links").read("links"), state.inventory.lang)
         return links.filter(lang=choose_language(lang, state.languages)) if lang else links
 
     def lookup(self, word: str, lang: str | None = None) -> list[dict[str, Any]]:

@@ -6,6 +6,7 @@ from graphkit.base.ids import POS_OF_UPOS
 from graphkit.corpus.capitals import as_prose, cases, keep_names, with_acronyms, written_so
 from graphkit.corpus.guessing import guess_parts_of_speech
 from graphkit.corpus.morphy import entry_index, readings
+from graphkit.corpus.source_words import look_up
 from graphkit.inventory import Inventory
 from graphkit.languages import fold, profile
 
@@ -24,6 +25,8 @@ def target_words(tokens: pl.DataFrame, inventory: Inventory, multiwords: bool) -
     tokens = keep_names(_lemmas(tokens, known, inventory), inventory)
     if guessed.any():
         tokens = _mend_in_context(tokens, guessed, inventory)
+        if not profile(inventory.lang).pos_tagger:
+            tokens = _lemmatise_gaps(tokens, known, inventory.lang)
     name = (pl.col("upos") == "PROPN") & (pl.col("word") == pl.col("folded"))
     spelled = pl.when(pl.col("folded") == written["folded"]).then("plain").otherwise("form")
     tokens = tokens.with_columns(lemma=pl.coalesce("lemma", pl.when(name).then(spelled), "word"))
@@ -124,6 +127,17 @@ def _lemmas(tokens: pl.DataFrame, known: pl.DataFrame, inventory: Inventory) -> 
         )
     )
     return tokens.drop("word").join(types, on="number", how="left", maintain_order="left")
+
+
+def _lemmatise_gaps(tokens: pl.DataFrame, known: pl.DataFrame, lang: str) -> pl.DataFrame:
+    """A word that the wordnet lacks has a lemma too, and may be part of a multiword that it has."""
+    gap = ~pl.col("folded").is_in(known["folded"].implode()) & pl.col("lemma").is_null()
+    gap &= pl.col("upos").is_in(["NOUN", "VERB", "ADJ"])
+    found = look_up(tokens.filter(gap).select("folded", plain="folded").unique(), lang)
+    if found is None:
+        return tokens
+    lemmas = pl.col("folded").replace(found["plain"], found["its_word"])
+    return tokens.with_columns(word=pl.when(gap).then(lemmas).otherwise("word"))
 
 
 def _mend_in_context(tokens: pl.DataFrame, guessed: pl.Series, inventory: Inventory) -> pl.DataFrame:

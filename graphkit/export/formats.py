@@ -10,6 +10,7 @@ import polars as pl
 
 from graphkit.base.shards import Side
 from graphkit.export import clusters, conllu, lmf, merged, network, omw, report, senseval, tokens, tsv
+from graphkit.links.table import as_shown
 from graphkit.review.results import Results
 
 # By the ends of the files' names. Each writer takes the results, a side or a language, and a path.
@@ -28,8 +29,8 @@ FOR_EACH_LANGUAGE: dict[str, tuple[str, Callable[[Results, str, pl.DataFrame, Pa
     ),
     "lmf": ("wn.xml", lmf.write_lmf),
     "tab": ("tab", omw.write_tab),
-    "jsonl": ("links.jsonl", lambda _, __, links, path: links.write_ndjson(path)),
-    "parquet": ("links.parquet", lambda _, __, links, path: links.rechunk().write_parquet(path)),
+    "jsonl": ("links.jsonl", lambda results, _, links, path: _shown(results, links).write_ndjson(path)),
+    "parquet": ("links.parquet", lambda results, _, links, path: _shown(results, links).write_parquet(path)),
     "graphml": ("graphml", lambda results, _, links, path: network.write_graphml(results, links, path)),
 }
 MADE_FROM = {"clusters": ("clusters",)} | dict.fromkeys(("lmf", "tab", "html"), ("links", "about"))
@@ -75,3 +76,7 @@ def files(results: Results, formats: Sequence[str]) -> Iterator[File]:
                     yield File(
                         f"{side.key}.aside.tsv", partial(numbered.write_csv, separator="\t"), ("tags",)
                     )
+
+
+def _shown(results: Results, links: pl.DataFrame) -> pl.DataFrame:
+    return as_shown(links, results.inventory.lang).rechunk()

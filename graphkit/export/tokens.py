@@ -39,7 +39,7 @@ def read_tags(shard: Shard, inventory: Inventory) -> pl.DataFrame:
 def _identifiers(inventory: Inventory) -> tuple[pl.DataFrame, pl.DataFrame]:
     """ILIs and sense keys by hash, because each shard joins them, and numbers join much faster than text."""
     ilis = inventory.synsets.select(pl.col("ili").replace("", None), hash=pl.col("id").hash())
-    return ilis, inventory.senses.select("key", hash=SENSE)
+    return ilis, inventory.senses.select(pl.col("key").replace("", None), hash=SENSE)
 
 
 def by_token(tags: pl.DataFrame) -> pl.DataFrame:

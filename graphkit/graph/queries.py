@@ -59,7 +59,8 @@ def saved_queries() -> dict[str, SavedQuery]:
 def run_saved(store: Store, name: str, languages: Sequence[str] = (), /, **given: Any) -> list[dict]:
     """Run a saved query, with its defaults filled in and its words folded.
 
-    Given the workspace's `languages`, it takes a language as a user may name it; otherwise by its exact tag.
+    Given the workspace's `languages`, the wordnet's first, it takes a language as a user may name it.
+    Otherwise it goes by the exact tag.
     """
     saved = _describe(name)
     for key, kind, *_ in saved.parameters:
@@ -72,7 +73,9 @@ def run_saved(store: Store, name: str, languages: Sequence[str] = (), /, **given
     rows = store.query(cypher(name), parameters)
     # Where no language is named, a capital I may be Turkish.
     if not rows and not given.get("lang") and (turkish := _bind(saved, given, "tr")) != parameters:
-        return store.query(cypher(name), turkish)
+        rows = store.query(cypher(name), turkish)
+    if languages and languages[0] != "en":
+        return [{"target" if key == "english" else key: cell for key, cell in row.items()} for row in rows]
     return rows
 
 

@@ -23,6 +23,9 @@ class Profile:
     # A pattern for words that start or end with an apostrophe. Others are learned from the text, unless `quotes_only`.
     elided: str = "^$"
     quotes_only: bool = False
+    # Sentence breaks. CLDR's lists of abbreviations hold ordinary words too, and lose 7% of German's breaks.
+    titles: str = ""  # more abbreviations, which stand before a name or a number, with spaces between
+    ordinal_stops: bool = False  # *the 3rd* is written `3.`
     # Spelling.
     respellings: Sequence[Sequence[str]] = ()  # patterns and their replacements, for decomposed text (NFD)
     folds: Mapping[str, str] = field(default_factory=dict)  # replacements, made before lower-casing

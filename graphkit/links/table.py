@@ -21,6 +21,14 @@ def in_order(links: pl.DataFrame) -> pl.DataFrame:
     return links.select(*LINKS).cast(LINKS).sort("lang", -pl.col("confidence"), -pl.col("count"), *LINK)
 
 
+def as_shown(links: pl.DataFrame, target: str) -> pl.DataFrame:
+    """For users, whose examples have `english` only if that is the wordnet's language."""
+    if target == "en":
+        return links
+    renamed = pl.element().name.map_fields(lambda name: name.replace("english", "target"))
+    return links.with_columns(pl.col("examples").list.eval(renamed))
+
+
 def graph_tables(links: pl.DataFrame) -> dict[str, pl.DataFrame]:
     pair = spelled_out(pl.element(), " ||| ")
     written = links.select(id="source", written="lemma").unique("id", keep="first")

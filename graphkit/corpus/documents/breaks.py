@@ -13,42 +13,6 @@ from graphkit.languages import base_language, profile
 STOPS = ".。．｡।॥۔።։။។།᙮꓿"
 MARKS = STOPS + "!?！？؟፧…‼⁇⁈⁉"
 ENDS_SENTENCE = re.compile(rf"(?:[{MARKS}]|(?<=[Ά-ώ])[;\u037e])[\s\"'”’“‘«»›)\]）」』]*+$")
-# Beyond the profile's, those that stand before a name or a number. CLDR's lists hold ordinary words too,
-# and lose 7% of German's breaks.
-TITLES = {
-    "en": "Sen Rep Gov Gen Col Capt Maj Adm Rev Hon Messrs Pres Supt Fig Vol",
-    "es": "sr sra dr Sra Sres Srta Dra Dña Lic Ing Gral Sta Sto Av Avda Excmo EE",
-    "pt": "sr sra dr Sra Srta Dra Profa Eng Sta Sto Av Exmo Exma",
-    "fr": "MM Mme Mlle Me Ste av apr",
-    "it": "Sig Dott Avv Ing On",
-    "de": "bzw ca vgl ggf sog evtl inkl Abs Abb Mio Dipl Ing geb",
-    "nl": "dhr mevr mw dr mr prof ir drs bijv",
-    "ru": "г гг ул им св проф акад тов см ст",
-    "uk": "м вул ім св проф акад див",
-    "el": "κ κκ Δρ Αγ καθ βλ",
-    "tr": "Doç Av Yrd Org Gen",
-    "sw": "Bi Mhe",
-    "hi": "डॉ डा प्रो",
-}
-# They write *the 3rd* as `3.`
-ORDINAL_STOPS = {
-    "de",
-    "lb",
-    "da",
-    "no",
-    "nb",
-    "nn",
-    "is",
-    "fi",
-    "et",
-    "lv",
-    "hu",
-    "tr",
-    "cs",
-    "sk",
-    "sl",
-    "hr",
-}
 CLOSING = ("etc", "Jr")  # abbreviations that often close a sentence
 LAST_WORD = re.compile(r"""([^\s"“„«»(\[¿¡/—–’'-]+)\. ?$""")
 # ICU looks past numbers and dashes for a capital, and so misses *It rose. 74 percent agree* and *Why? - Because*.
@@ -128,7 +92,7 @@ def _is_abbreviated(before: str, after: str, lang: str, starters: set[str], dand
         "en",
     ):
         return False  # *DON'T.* and *So do I.*
-    ordinal = base_language(lang) in ORDINAL_STOPS and re.fullmatch(r"\d{1,2}|[IVX]+", word)
+    ordinal = profile(lang).ordinal_stops and re.fullmatch(r"\d{1,2}|[IVX]+", word)
     if initial or ordinal or NO_VOWEL.fullmatch(word) or DOTTED.fullmatch(word):
         return following[1] not in starters or bool(following[2])
     return word in ("No", "Nos", "Art", "art", "pp", "p") and following[1].isdigit()
@@ -141,5 +105,5 @@ def ends_in_abbreviation(text: str, lang: str) -> bool:
 
 @cache
 def _abbreviations(lang: str) -> frozenset[str]:
-    words = {*profile(lang).abbreviations, *TITLES.get(base_language(lang), "").split()} - {*CLOSING}
+    words = {*profile(lang).abbreviations, *profile(lang).titles.split()} - {*CLOSING}
     return frozenset(words | {word.upper() for word in profile(lang).abbreviations if word in words})
