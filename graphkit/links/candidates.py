@@ -19,7 +19,7 @@ from graphkit.senses.tagging import EVIDENCE
 
 
 @stage(
-    "candidates", {"links": LINKS, "doubtful": LINKS}, [models.LINKS, models.NAMES, models.DICTIONARY, CORE]
+    "candidates", {"links": LINKS, "doubtful": LINKS}, [models.LINKS, (models.FOLDER / "nearness.json"), models.NAMES, models.DICTIONARY, CORE]
 )
 def find_links(
     out: Tables,
@@ -48,7 +48,7 @@ def find_links(
         )
     )
     scored = via.join(
-        model.score(model.features(counted, aligned, facts, inventory), known, verdicts), on=LINK
+        model.score(model.features(counted, aligned, facts, inventory), inventory, tags, known, verdicts), on=LINK
     )
     evidence = map(_signed, scored.select(EVIDENCE, "^link: .*$").columns)
     named = names.score(names.features(tags.read("names"), counted, aligned, inventory))

@@ -10,11 +10,13 @@ import polars as pl
 from graphkit import models
 from graphkit.base.ids import lang_of, lemma_of, pos_of
 from graphkit.base.schemas import LINK
+from graphkit.base.storage import Tables
 from graphkit.inventory import Inventory
 from graphkit.inventory.core import is_core
 from graphkit.lexicon.affixes import with_shared_ends
 from graphkit.lexicon.building import SUMS
 from graphkit.lexicon.spellings import unmarked
+from graphkit.links import nearness
 from graphkit.links.adapting import adaptation
 from graphkit.links.forms import FORM, form_features
 from graphkit.models.trees import log_odds, logistic
@@ -194,9 +196,18 @@ def _kin(links: pl.DataFrame, inventory: Inventory) -> pl.DataFrame:
     return both.group_by(LINK).agg(kin=pl.col("of_source").max())
 
 
-def score(table: pl.DataFrame, known: pl.DataFrame, verdicts: pl.DataFrame) -> pl.DataFrame:
+def weighed(table: pl.DataFrame, inventory: Inventory) -> pl.DataFrame:
+    """The trees' `base`, and what each kind of feature adds to each link's log odds."""
+    return log_odds(pl.read_parquet(models.LINKS), table, KINDS)
+
+
+def score(
+    table: pl.DataFrame, inventory: Inventory, tags: Tables, known: pl.DataFrame, verdicts: pl.DataFrame
+) -> pl.DataFrame:
     """source, synset, count, `confidence`, and as `link: KIND` what each kind gave beyond an average link."""
-    parts = log_odds(pl.read_parquet(models.LINKS), table, KINDS)
+    parts = weighed(table, inventory)
+    if "trust" in tags:
+        parts = parts.with_columns(encoder=nearness.shift(table.select(*LINK, odds=parts.sum_horizontal()), tags))
     parts = parts.with_columns(
         adapted=adaptation(table.with_columns(odds=parts.sum_horizontal()), known, verdicts)
     )

@@ -17,7 +17,7 @@ from graphkit.base.stages import CYPHER, Written, stage
 from graphkit.base.storage import Tables
 from graphkit.graph.store import Store
 from graphkit.inventory import Inventory
-from graphkit.senses import baselines, diab, examples, names
+from graphkit.senses import baselines, diab, examples, names, nearness
 from graphkit.senses.projection import project
 from graphkit.senses.units import read_units
 
@@ -43,6 +43,7 @@ SCHEMAS = {
     "counts": strings("source", "target", "corpus", "synset") | counts("count", "mass", EVIDENCE),
     "names": names.NAMES,
     "trust": {"lang": pl.String, "trust": pl.Float64},  # in the multilingual encoder, at `best` alone
+    "nearness": nearness.NEARNESS,
     "subsumers": strings(*LINK, "subsumer") | counts("count"),
     "examples": {**strings(*LINK), "examples": pl.List(examples.EXAMPLE)},
     **graph_schemas("ALIGNED_TO"),
@@ -88,16 +89,17 @@ def tag_corpora(
         method = partial(baselines.choose, inventory, settings.method)
 
     senses, subsumers = tally("source", "target", "corpus", "synset"), tally(*LINK, "subsumer")
-    named = tally(*names.KEYS)
+    named, near = tally(*names.KEYS), tally(*LINK)
     shown = Reducer[pl.DataFrame](lambda parts: examples.best(pl.concat(parts)))
     jobs = [(shard, method, inventory, settings.min_confidence, out) for shard in shards]
     for tables in map_shards(_tag_shard, jobs, "Tagging"):
-        for total, table in zip((senses, subsumers, named, shown), tables, strict=True):
+        for total, table in zip((senses, subsumers, named, shown, near), tables, strict=True):
             total.add(table)
     counted = senses.total()
     return {
         "counts": counted,
         "names": named.total(),
+        "nearness": near.total(),
         "subsumers": subsumers.total(),
         "examples": examples.fetch(shown.total(), corpora),
         "ALIGNED_TO": _with_senses(pl.concat(lexicon.read("ALIGNED_TO") for lexicon in lexicons), counted),
@@ -164,7 +166,8 @@ def _tag_shard(
         .with_columns(corpus=pl.lit(shard.side.corpus))
     )
     subsumers = crossed.drop_nulls("subsumer").group_by(*LINK, "subsumer").agg(count=pl.len().cast(pl.Int64))
-    return counted, subsumers, names.count_names(crossed, shard, inventory), examples.places(crossed, shard)
+    named, near = names.count_names(crossed, shard, inventory), nearness.sum_cosines(crossed, shard, inventory)
+    return counted, subsumers, named, examples.places(crossed, shard), near
 
 
 def _with_senses(edges: pl.DataFrame, counted: pl.DataFrame) -> pl.DataFrame:
