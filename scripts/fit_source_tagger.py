@@ -6,8 +6,8 @@ No translation here has gold tags to fit on, so ELEXIS's Spanish gets them from 
 A word means those of its synsets there that the English sentence has as gold tags; or if none, any of them. That
 second kind counts for less, since the word may well have a sense that the wordnet lacks. The scores are on the first.
 
-Two weights are fitted last, since most runs lack their evidence: the multilingual encoder's, and that of a known link,
-with a random half of that wordnet as known.
+Each set of weights is fitted with the multilingual encoder and without it. The weight of a known link is fitted last,
+since most runs lack that evidence, with a random half of that wordnet as known.
 """
 
 import json
@@ -123,10 +123,10 @@ def cross_validate(table: pl.DataFrame, names: list[str]) -> str:
 def main(shared: Path, folder: Path) -> None:
     model = {}
     for name, table in tables(shared / "data", folder).items():
-        weights = dict(zip(FITTED, fitted := fit(table, FITTED), strict=True))
-        for feature, column in {"known": "listed", "encoder": "encoder"}.items():
-            (weights[feature],) = fit(table, [column], table.select(FITTED).to_numpy() @ fitted)
-        model[name] = {feature: round(float(weight), 3) for feature, weight in (weights | FIXED).items()}
+        for label, names in {name: FITTED, f"{name}_encoded": [*FITTED, "encoder"]}.items():
+            weights = dict(zip(names, fitted := fit(table, names), strict=True))
+            (weights["known"],) = fit(table, ["listed"], table.select(names).to_numpy() @ fitted)
+            model[label] = {feature: round(float(weight), 3) for feature, weight in (weights | FIXED).items()}
         print(name, cross_validate(table, FITTED))
         print("  with the encoder", cross_validate(table, [*FITTED, "encoder"]))
         for without in (["gloss", "centroid"], ["elsewhere"], ["link", "common"]):

@@ -27,8 +27,11 @@ LEAST = 0.15  # a tag that no alignment supports is mostly wrong below this
 
 
 @cache
-def weights(beside_english: bool) -> dict[str, float]:
-    return json.loads(models.SOURCE_TAGGER.read_text("utf-8"))["beside" if beside_english else "alone"]
+def weights(beside_english: bool, trust: float) -> dict[str, float]:
+    """They lie `trust` of the way from those that were fitted without the encoder to those fitted with it."""
+    sets, name = json.loads(models.SOURCE_TAGGER.read_text("utf-8")), "beside" if beside_english else "alone"
+    plain, encoded = sets[name], sets[f"{name}_encoded"]
+    return encoded | {feature: (1 - trust) * plain[feature] + trust * encoded[feature] for feature in plain}
 
 
 def tag_words(language: Language, shard: Shard, english: Shard | None = None) -> pl.DataFrame:
@@ -36,7 +39,7 @@ def tag_words(language: Language, shard: Shard, english: Shard | None = None) ->
     units, rows = candidates(language, shard, english)
     if not rows.height:
         return empty(TAGS)
-    model = weights(english is not None)
+    model = weights(english is not None, language.trust)
     score = rows.select(pl.sum_horizontal(pl.col(name) * model[name] for name in FEATURES)).to_series()
     projected = (pl.col("crossed") == 1) & (pl.col("other_pos") == 0)
     senses = (
