@@ -102,6 +102,7 @@ def test_best_hears_the_translation_as_far_as_the_encoder_knows_it(example, tmp_
             trust = trust_in_encoder(workspace.session.state())["sco"]
             assert trust > 0.5 if name == "known" else trust == 0
             assert heard(workspace, "sense: multilingual") == (name == "known")
+            assert heard(workspace, "link: encoder") == (name == "known")
 
             text, written = pairs[0][1], (workspace.path / "out/t.sco.conllu").read_bytes()
             best, fast = ("".join(workspace.annotate(text, "sco", quality=one)) for one in ("best", "fast"))

@@ -21,7 +21,7 @@ from graphkit.senses.tagging import EVIDENCE
 @stage(
     "candidates",
     {"links": LINKS, "doubtful": LINKS},
-    [models.LINKS, models.BORROWED, models.NAMES, models.DICTIONARY, CORE],
+    [models.LINKS, models.BORROWED, models.NEARNESS, models.NAMES, models.DICTIONARY, CORE],
 )
 def find_links(
     out: Tables,
@@ -50,9 +50,7 @@ def find_links(
         )
     )
     scored = via.join(
-        model.score(
-            model.features(counted, aligned, facts, inventory), known, verdicts, bool(inventory.borrows)
-        ),
+        model.score(model.features(counted, aligned, facts, inventory), inventory, tags, known, verdicts),
         on=LINK,
     )
     evidence = map(_signed, scored.select(EVIDENCE, "^link: .*$").columns)

@@ -17,6 +17,7 @@ LEMMAS = FOLDER / "lemmas.parquet"  # by fit_links.py
 PHRASES = FOLDER / "phrases.parquet"  # the same
 LINKS = FOLDER / "links.parquet"  # the same
 BORROWED = FOLDER / "borrowed.parquet"  # by fit_borrowed.py, as is the tagger's set of weights of that name
+NEARNESS = FOLDER / "nearness.json"  # by fit_nearness.py
 NAMES = FOLDER / "names.json"  # by fit_names.py
 DICTIONARY = FOLDER / "dictionary.json"  # by fit_dictionary.py
 INDUCTION = FOLDER / "induction.json"  # by fit_induction.py
