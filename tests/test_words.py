@@ -1,5 +1,7 @@
 """A link's word is one that a dictionary would list: whole, in one spelling, and in its citation form."""
 
+from dataclasses import replace
+
 import numpy as np
 import polars as pl
 import pytest
@@ -7,9 +9,13 @@ from conftest import unlike
 from token_cases import run_case
 
 from graphkit import Workspace
+from graphkit.base.storage import Tables
 from graphkit.errors import InputError
+from graphkit.lexicon import phrase_candidates
 from graphkit.lexicon.citation import cited, cited_as_known
+from graphkit.lexicon.given import Given
 from graphkit.lexicon.spellings import FULL_CARE, respell
+from graphkit.lexicon.survey import survey
 from graphkit.links import adapting, publishing
 
 
@@ -266,3 +272,21 @@ def test_a_separable_verb_is_whole(tmp_path):
     found = set(links.select("lemma", pl.col("via").str.split(",")).explode("via").rows())
     assert {("aufhören", "stop"), ("anfangen", "begin"), ("hören", "hear"), ("fangen", "catch")} <= found
     assert not {("hören", "stop"), ("fangen", "begin")} & found
+
+
+def test_a_phrase_is_kept_where_the_aligner_links_all_of_it(workspace, tmp_path):
+    """At `best`, *potato* chooses *pomme*, and *terre* is linked to it too without ever being its choice."""
+    state = workspace.session.state()
+    (corpus,) = state.views("tokens", "screened", "alignment", "misfits", lang="fr")
+    (french,) = corpus.shards[0].translations
+    words = french.read("tokens").select("sentence", "word", source="token")
+    links = french.read("alignment").join(words, on=["sentence", "source"], maintain_order="left")
+    potato = links.filter("forward", word="pomme").with_columns(linked=True, backward=True)
+    terre = potato.with_columns(pl.col("source") + 2, backward=False)
+    others = links.filter(~pl.col("word").is_in(["pomme", "terre"]))
+    Tables(tmp_path).write("alignment", pl.concat([others, potato, terre]).drop("word"), 0)
+    side = replace(french.side, tables={**french.side.tables, "alignment": Tables(tmp_path)})
+    seen = survey(
+        Tables(tmp_path / "out"), [replace(corpus, translations=(side,))], "fr", state.inventory, Given()
+    )
+    assert "pomme de terre" in phrase_candidates.candidates(seen.spans, seen.uses, seen.usage, [])["lemma"]
