@@ -286,9 +286,7 @@ class Workspace:
         """
         from graphkit.workspace.aligning import align_files, ready_aligner
 
-        state = self.session.state()
-        target = state.corpora[0].target.lang if state.corpora else "en"
-        reading = _paths(files), _langs(lang), encoding, tokenized, target
+        reading = _paths(files), _langs(lang), encoding, tokenized
         ready_aligner(quality := self._quality(quality), self._models)
         return align_files(*reading, quality, self.path, self.session.scheduler)
 

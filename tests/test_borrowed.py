@@ -145,3 +145,4 @@ def test_with_no_english_the_refusal_points_to_the_option(example, tmp_path):
     (other := tmp_path / "shore.wo").write_bytes(example[0].read_bytes())
     with pytest.raises(InputError, match="give its wordnet with --wordnet"):
         Workspace(tmp_path / "w").load(example[1], other)
+    assert "".join(Workspace(tmp_path / "w").align(example[1], other)).count("\n") == 224

@@ -74,7 +74,7 @@ def test_sentences(read, lang, marked):
 def test_wrapped_text():
     document = read_document(SAMPLES / "report.txt", "en")
     assert document.sentences.schema == DOCUMENT
-    assert document[1:] == ("text", "", None, "utf-8")
+    assert document[1:] == ("text", "", "utf-8")
     assert document.sentences["start"].null_count() == len(document.sentences)
     assert document.sentences.select("paragraph", "text").rows() == [
         (0, "The River Report"),
@@ -163,7 +163,7 @@ def test_a_file_with_no_text(read, name, content):
 
 def test_html():
     document = read_document(SAMPLES / "page.html", "fr")
-    assert (document.kind, document.lang) == ("html", "fr")
+    assert document.kind == "html"
     assert texts(document) == [
         *["Le fleuve", "M. Diop a mesuré 20 m2 de berge.", "Il dit : « L’eau monte ! »", "Puis il part."],
         *[
@@ -259,7 +259,7 @@ def test_srt():
 
 def test_webvtt():
     document = read_document(SAMPLES / "talk.vtt", "und")
-    assert (document.kind, document.lang) == ("subtitles", "sw")
+    assert document.kind == "subtitles"
     assert placed(document) == [("Mvua ni kubwa sana leo.", 1, 4), ("Chai & mkate?", 3605, 3606)]
 
 

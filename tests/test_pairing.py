@@ -14,6 +14,7 @@ from test_align_encoder import ENCODER, disguised, paraphrases
 from test_tagging import SLOPE
 
 from graphkit import InputError, Workspace
+from graphkit.corpus.reading import read_corpus
 from graphkit.encoders import MINILM
 from graphkit.pairing import anchors, lattice
 
@@ -155,11 +156,37 @@ def test_text_stays_text_in_tsv_and_tmx(lines, saved, cli):
     assert "--lang" in cli("pair", saved("x.txt", lines[0]), saved("y.txt", lines[1]), "-f", "tmx").err
 
 
-def test_load_reads_what_pair_prints(example, saved, cli, tmp_path):
-    table = saved("shore.tsv", [cli("pair", *example).out.strip()])
-    sides = cli("load", table, "--quality", "fast", "--json", "-w", tmp_path / "w").json["sides"]
-    assert [(side["side"], side["sentences"], side["empty"]) for side in sides] == [
-        *(("shore.en", 224, 0), ("shore.fr", 224, 0))
+def test_load_reads_what_pair_prints(lines, saved, cli, tmp_path):
+    sides = [[*side[:30], f"- {side[30]}"] for side in lines]
+    printed = cli("pair", saved("a.en", sides[0]), saved("a.fr", sides[1]), "--split", "lines").out
+    reading = read_corpus([saved("a.tsv", [printed.strip()])], tmp_path / "read")
+    texts = reading.target, *reading.translations
+    assert [text.side.shards[0].read("sentences")["text"].to_list() for text in texts] == sides
+
+
+def test_short_unrelated_documents_teach_nothing(lines, saved):
+    for lang, side, start in (("en", lines[0], 150), ("id", lines[1], 187)):
+        folder = saved(f"{lang}/true.{lang}", side[:150]).parent
+        for n in range(start, start + 36, 6):
+            saved(
+                f"{lang}/{n - start}.{lang}",
+                [" ".join(side[n + k : n + 6 : 3]) * (1 + n * k % 3) for k in range(3)],
+            )
+    table = pair(folder.with_name("en"), folder, split="lines", min_confidence=0.7)
+    assert set(table.filter(pl.col("first_text") != "", pl.col("second_text") != "")["document"]) == {
+        "true.en"
+    }
+
+
+def test_each_translation_is_a_corpus_of_its_own(lines, saved, tmp_path):
+    english, workspace = saved("book.en", lines[0][:40]), Workspace(tmp_path / "w")
+    for lang in ("fr", "oc"):
+        workspace.load(english, saved(f"book.{lang}", lines[1][:40]), documents=True, quality="fast")
+    assert [side["side"] for side in workspace.status()["sides"]] == [
+        "book.en",
+        "book.fr",
+        "book-oc.en",
+        "book-oc.oc",
     ]
 
 

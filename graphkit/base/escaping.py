@@ -1,6 +1,7 @@
 """Keep a user's text from becoming markup or a formula."""
 
 import io
+import re
 
 import polars as pl
 
@@ -17,6 +18,11 @@ def xml_text(text: pl.Expr) -> pl.Expr:
 def for_spreadsheet(table: pl.DataFrame) -> pl.DataFrame:
     """Put an apostrophe before each cell that a spreadsheet would run, and leave empty cells unquoted."""
     return table.with_columns(pl.col(pl.String).str.replace(f"^({FORMULA})", "'$1").replace("", None))
+
+
+def unguarded(cell: str) -> str:
+    """A cell as it was before `for_spreadsheet`."""
+    return re.sub(f"^'({FORMULA})", r"\1", cell)
 
 
 def joined(lines: pl.Series) -> bytes:

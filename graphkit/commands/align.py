@@ -9,7 +9,7 @@ from graphkit.commands import options as o
 
 @o.takes(*o.READING, o.QUALITY, o.MODELS, o.CLUSTER)
 def align(workspace: o.Workspace, files: list[Path] = o.FILES, **options: Any) -> None:
-    """Print word alignments as Pharaoh links: 0-based, the wordnet's language first. The workspace is left alone.
+    """Print word alignments as Pharaoh links: 0-based, English first, or else the first file. It keeps nothing.
 
     Example: graphkit align news.en news.es --tokenized > news.links
     """

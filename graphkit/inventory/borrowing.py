@@ -21,6 +21,7 @@ def from_tab(path: Path, base: Inventory) -> Wordnet:
             f"{path} has words in {', '.join(langs) or 'no language'}. Give a wordnet of one language."
         )
     check_offsets(rows["concept"], path)
+    rows = rows.filter(pl.col("lemma") != "GAP!")  # as MultiWordNet marks a concept that has no word
     senses = zip(rows["lemma"], translate_offsets(rows["concept"], base), strict=True)
     name = f"{path.name.partition('.')[0] or langs[0]}.tab"
     return Wordnet(name, langs[0], senses=[Sense(lemma, "", synset, 0, 0, "") for lemma, synset in senses])
@@ -34,6 +35,8 @@ def from_lmf(wordnet: Wordnet, base: Inventory) -> Wordnet | None:
         return None
     ids = dict(zip((synset.id for synset in wordnet.synsets), shared, strict=True))
     senses = [sense._replace(synset=ids[sense.synset]) for sense in wordnet.senses]
+    if not any(sense.synset for sense in senses):
+        return None
     return Wordnet(wordnet.name, wordnet.lang, senses=senses, exceptions=wordnet.exceptions)
 
 

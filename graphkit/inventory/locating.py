@@ -86,6 +86,8 @@ def _installed(name: str, folder: Path) -> Path:
         raise InputError(f"There is no wordnet at {name}.")
     import wn
 
+    if not wn.config.database_path.exists():
+        raise InputError(f"There is no wordnet at {name}, and `wn` has installed no lexicon.")
     if not (found := wn.lexicons(lexicon=name)):
         others = ", ".join(lexicon.specifier() for lexicon in wn.lexicons()) or "none"
         raise InputError(f"There is no wordnet at {name}, nor has `wn` such a lexicon. It has: {others}.")

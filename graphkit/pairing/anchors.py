@@ -5,6 +5,7 @@ from bisect import bisect_left
 import numpy as np
 import polars as pl
 
+from graphkit.base.schemas import counts, empty
 from graphkit.pairing.lattice import Band, band_between
 from graphkit.pairing.texts import Text
 
@@ -16,6 +17,8 @@ WIDTH = 60  # and round the straight line between two that lie far apart
 
 def by_terms(first: Text, second: Text, rows: tuple[range, range], lexicon: pl.DataFrame) -> pl.DataFrame:
     """i and j, counted within the documents that have these `rows`. `lexicon` has each pair's `strength`."""
+    if max(map(len, rows)) <= WIDTH:  # so short that all is searched
+        return empty(counts("i", "j"))
     ones, twos = _rare_terms(first, rows[0], "first", "i"), _rare_terms(second, rows[1], "second", "j")
     rarity = np.log(max(map(len, rows))) - pl.max_horizontal("count", "count_right").log()
     votes = (

@@ -28,7 +28,8 @@ def assumed(first: Text, second: Text) -> Habits:
     """A missing chapter misleads the ratio of all letters, and another way to cut sentences that of the mean."""
     one, two = _lengths(first), _lengths(second)
     ratio = float(np.median([two.sum() / one.sum(), two.mean() / one.mean(), 1]))
-    return Habits(USUAL, ratio, 1.3 * SPREAD, np.zeros((2, 2)))
+    trust = len(one) / (len(one) + 1)  # or one pair would set the ratio by which it is judged
+    return Habits(USUAL, ratio**trust**2, 1.3 * SPREAD, np.zeros((2, 2)))
 
 
 def learned(first: Text, second: Text, beads: pl.DataFrame, before: Habits) -> Habits:

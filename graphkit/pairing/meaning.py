@@ -83,4 +83,4 @@ def _read(text: Text, rows: np.ndarray, encoder: Encoder) -> np.ndarray:
     """Less the language's mean, which says only what language it is."""
     sizes = np.diff(text.starts)[rows]
     means = np.concat(list(word_states(encoder, text.tokens, text.starts[rows], text.starts[rows + 1] - 1)))
-    return ((means - means.mean(axis=0)) * sizes[:, None]).astype(np.float32)
+    return ((means - means.sum(axis=0) / max(len(means), 1)) * sizes[:, None]).astype(np.float32)

@@ -45,7 +45,7 @@ def pair_sentences(
     beads = _pass(known, kinds, "Pairing by lengths and names")
     for number in range(LEARNING + 1):
         paired = beads.filter(pl.col("shape") >= 0)
-        sure, before = paired.filter(pl.col("confidence") >= SURE), known.sure
+        sure, before = paired.filter(_confidence() >= SURE), known.sure
         if number > 1 and sure.join(before, on=PLACE, how="semi").height >= SETTLED * sure.height:
             break
         known = replace(known, habits=layout.learned(first, second, paired, known.habits), sure=sure)
@@ -57,8 +57,13 @@ def pair_sentences(
     if encoder:
         meanings = meaning.read_meanings(first, second, beads.filter(pl.col("shape") >= 0), encoder)
         beads = _pass(replace(known, meanings=meanings), kinds, "Pairing with the encoder")
+    return beads.with_columns(_confidence().round(3))
+
+
+def _confidence() -> pl.Expr:
+    """A bead's own takes it for granted that its documents translate each other."""
     related = pl.when(pl.col("shape") >= 0).then(logistic(pl.col("whole") + TRANSLATED)).otherwise(1)
-    return beads.with_columns((pl.col("confidence") * related).round(3))
+    return pl.col("confidence") * related
 
 
 def _pass(known: Knowledge, kinds: list[str], description: str) -> pl.DataFrame:

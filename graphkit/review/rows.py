@@ -14,7 +14,7 @@ from shutil import copymode
 import polars as pl
 
 from graphkit.base.decoding import find_encoding, open_text, zip_members
-from graphkit.base.escaping import FORMULA, for_spreadsheet
+from graphkit.base.escaping import for_spreadsheet, unguarded
 from graphkit.base.storage import atomic
 from graphkit.errors import InputError
 
@@ -39,7 +39,7 @@ def read_rows(path: Path) -> Iterator[Row]:
     """The rows under the header, without empty ones and repeats of the header."""
     header: list[str] = []
     for place, raw in _workbook_cells(path) if is_workbook(path) else _text_cells(path):
-        cells = [re.sub(f"^'({FORMULA})", r"\1", tidy(cell)) for cell in raw]
+        cells = [unguarded(tidy(cell)) for cell in raw]
         if _is_header(cells):
             header = _headings(cells)
             if twice := [name for name in header if name and header.count(name) > 1]:

@@ -12,12 +12,14 @@ from graphkit.base import storage
 from graphkit.base.parallel import cluster
 from graphkit.base.shards import Side
 from graphkit.base.storage import Tables
+from graphkit.corpus.naming import settle, split_name
 from graphkit.corpus.reading import read_corpus
 from graphkit.corpus.screening import screen
 from graphkit.corpus.tokens import Analysis, tokenise
 from graphkit.encoders import LABSE
 from graphkit.encoders.fetching import make_ready
 from graphkit.errors import InputError
+from graphkit.languages import base_language
 from graphkit.workspace.state import State, StoredCorpus, StoredSide
 
 REUSE = 0.2  # new text of up to this share of the training text is aligned by the kept model
@@ -80,33 +82,27 @@ def align_files(
     langs: Sequence[str],
     encoding: str | None,
     tokenized: bool,
-    target: str,
     quality: str,
     root: Path,
     scheduler: str | None,
 ) -> Iterator[str]:
-    """Pharaoh lines for one file in the `target` language and one translation, many at a time."""
+    """Pharaoh lines for a text and one translation, many at a time."""
     if scheduler:  # its workers share the workspace's folder, but not this machine's temporary files
         root.mkdir(parents=True, exist_ok=True)
     with TemporaryDirectory(dir=root if scheduler else None) as name:
         folder = Path(name)
         with cluster(scheduler):
-            corpus = read_bitext(files, langs, encoding, tokenized, folder, target)
+            corpus = read_bitext(files, langs, encoding, tokenized, folder)
             aligned = _align(folder, corpus, train_aligner.run(folder, corpora=[corpus]), False, quality)
         for shard in corpus.shards:
             yield pharaoh(aligned.read("alignment", shard=shard.number), shard.sentences)
 
 
 def read_bitext(
-    files: Sequence[Path],
-    langs: Sequence[str],
-    encoding: str | None,
-    tokenized: bool,
-    folder: Path,
-    target: str = "en",
+    files: Sequence[Path], langs: Sequence[str], encoding: str | None, tokenized: bool, folder: Path
 ) -> Side:
     """Two files outside any workspace, with the `tokens` and `screened` tables that the aligner needs."""
-    reading = read_corpus(files, folder, langs=langs, encoding=encoding, target=target)
+    reading = read_corpus(files, folder, langs=langs, encoding=encoding, target=_first_side(files, langs))
     if len(reading.translations) != 1:
         raise InputError(f"There are {len(reading.translations)} translations. Align one at a time.")
 
@@ -117,3 +113,13 @@ def read_bitext(
     english, source = split(reading.target.side), split(reading.translations[0].side)
     screened = screen.run(folder, corpus=replace(english, translations=(source,)), inventory=None)
     return replace(english, translations=(replace(source, tables={**source.tables, "screened": screened}),))
+
+
+def _first_side(files: Sequence[Path], langs: Sequence[str]) -> str:
+    """Aligning needs no wordnet. English comes first, or else the first file."""
+    if len(files) != 2:
+        return "en"
+    found = [
+        *map(base_language, settle([split_name(file.name)[1] for file in files], langs, [*map(str, files)]))
+    ]
+    return "en" if "en" in found else found[0]

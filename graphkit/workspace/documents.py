@@ -60,9 +60,10 @@ def read_documents(
             skipped.add(document, f"sentence {numbers[0] + 1}", DOUBTFUL)
     rows = surer_than(SURE, pairs)
     sure = rows.filter(both).height
+    alone = sum(rows.filter(~both)[side].list.len().sum() for side in SIDES)
     note(
         f"{sure:,} sure pairs of sentences in {len(pairing.files):,} document{'s' * (len(pairing.files) > 1)}; "
-        f"{rows.height - sure:,} sentences have no sure partner."
+        f"{alone:,} sentences have no sure partner."
     )
     name = _name(state, paths[0], langs[1])
     first, second = (_write(rows, *side, name, folder) for side in zip(SIDES, langs, paths, strict=True))

@@ -183,7 +183,7 @@ def _merge(state: State, new: StoredCorpus, options: Loading) -> StoredCorpus:
             raise InputError(
                 f"{new.name!r} cannot name a corpus and its files. Use letters, digits, '-' and '_'."
             )
-    elif same_english and stem not in same_english:
+    elif same_english and stem not in same_english and not options.documents:
         new.name = same_english[0]
         note(f"{stem} has the same {language_name(new.target.lang)} as {new.name}, so it joins that corpus.")
     others = [corpus for corpus in state.corpora if corpus.name != new.name]

@@ -11,7 +11,6 @@ from graphkit.corpus.documents.kinds import SUFFIXES, is_document
 from graphkit.corpus.documents.sentences import Row
 from graphkit.corpus.formats.shards import cleaned
 from graphkit.errors import InputError
-from graphkit.languages.tags import declared_language
 
 __all__ = ["DOCUMENT", "SUFFIXES", "Document", "is_document", "read_document"]
 
@@ -22,7 +21,6 @@ class Document(NamedTuple):
     sentences: pl.DataFrame  # DOCUMENT, in reading order. `start` and `end` are seconds, or verse numbers
     kind: str  # "text", "html", "docx", "subtitles" or "usfm"
     book: str  # USFM's first book code, such as "MAT"
-    lang: str | None  # the language that the file itself declares
     encoding: str
 
 
@@ -35,13 +33,13 @@ def read_document(path: Path, lang: str, encoding: str | None = None, split: str
         from graphkit.corpus.documents import word
 
         rows = sentences.rows(word.paragraphs(package, path), lang, whole)
-        return Document(_table(rows, path), "docx", "", None, "utf-8")
+        return Document(_table(rows, path), "docx", "", "utf-8")
 
     encoding = encoding or decoding.find_encoding(path)
     with decoding.open_text(path, encoding) as file:
         lines = [line for block in decoding.line_blocks(file, path) for line in block]
     text = "\n".join(line.strip("\r\ufeff") for line in lines)
-    kind, book, declared = kinds.text_kind(path, text), "", ""
+    kind, book = kinds.text_kind(path, text), ""
     if kind == "usfm":
         from graphkit.corpus.documents import usfm
 
@@ -49,17 +47,16 @@ def read_document(path: Path, lang: str, encoding: str | None = None, split: str
     elif kind == "subtitles":
         from graphkit.corpus.documents import cues, dialogue
 
-        rows, declared = dialogue.rows(cues.read_cues(text, path), lang, whole), cues.language(text)
+        rows = dialogue.rows(cues.read_cues(text, path), lang, whole)
     elif kind == "html":
         from graphkit.corpus.documents import web
 
-        paragraphs, declared = web.read_page(text)
-        rows = sentences.rows(paragraphs, lang, whole)
+        rows = sentences.rows(web.paragraphs(text), lang, whole)
     elif whole:
         rows = [Row(line, number) for number, line in enumerate(lines)]
     else:
         rows = sentences.rows(unwrapping.paragraphs(text), lang, whole)
-    return Document(_table(rows, path), kind, book, declared_language(declared), encoding)
+    return Document(_table(rows, path), kind, book, encoding)
 
 
 def _table(rows: list[Row], path: Path) -> pl.DataFrame:

@@ -34,13 +34,6 @@ class Cue(NamedTuple):
     turns: list[str]  # the first goes on from the cue before, and is empty if a new speaker opens this one
 
 
-def language(text: str) -> str:
-    """The language in a WebVTT header."""
-    header = text.lstrip().partition("\n\n")[0]
-    found = re.search(r"(?im)^Language: *(\S+)", header) if header.startswith("WEBVTT") else None
-    return found[1] if found else ""
-
-
 def read_cues(text: str, path: Path) -> list[Cue]:
     """The cues in which something is said, in order of time."""
     events = sorted(_events(text, path), key=lambda event: event.start)

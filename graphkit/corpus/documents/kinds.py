@@ -19,15 +19,15 @@ KINDS = {
 # Refused too are documents, whose names must match so that the user hears what to do with them.
 SUFFIXES = (*(suffix for some in KINDS.values() for suffix in some), ".pdf", ".doc", ".odt", ".rtf", ".epub")
 PACKED = re.compile(r"(\.(gz|bz2|xz|zst|zip))+$")
-# No suffix here is a language's code, as `.ts` (Tsonga), `.ps` (Pashto) and `.pl` (Polish) are.
+# No suffix here is a two-letter code of a language, as `.ts` (Tsonga), `.ps` (Pashto) and `.pl` (Polish) are.
 NO_DOCUMENT = re.compile(
     r"""^(\.|~\$|~wrl) | ~$ | ^(thumbs\.db|desktop\.ini|icon\r)$
     | \.( png|jpe?g|gif|svgz?|webp|avif|bmp|tiff?|ico|heic|psd|eps|emf|wmf
         | css|scss|less|[mc]?js|map|wasm|php|py|pyc|bat|exe|dll|woff2?|ttf|otf|eot
         | mp[34]|m4[av]|wav|ogg|opus|flac|aac|wma|wmv|avi|mkv|mov|webm
-        | xml|json|ya?ml|toml|ini|cfg|conf|ldml|lds|ssf|sty|vrs|tec|dic|id|thmx|mso|opf|ncx
+        | xml|json|ya?ml|toml|ini|cfg|conf|ldml|lds|ssf|sty|vrs|tec|dic|thmx|mso|opf|ncx
         | bak|tmp|swp|lock|log|lnk|url|db|sqlite|download|crdownload )$
-    | ^(hyphenatedwords|autocorrect)\.txt$  # Paratext's""",
+    | ^((hyphenatedwords|autocorrect)\.txt|unique\.id)$  # Paratext's""",
     re.VERBOSE,
 )
 

@@ -36,16 +36,13 @@ SELF_CLOSED = re.compile(r"<(script|title|style|iframe|textarea|span|div|a)(\s[^
 END = "\f"  # of a paragraph
 
 
-def read_page(html: str) -> tuple[list[str], str]:
-    """A page's paragraphs, and the language that it declares."""
+def paragraphs(html: str) -> list[str]:
     page = LexborHTMLParser(SELF_CLOSED.sub(_closed, html))
-    attributes = page.root.attributes if page.root else {}
-    lang = attributes.get("lang") or attributes.get("xml:lang") or ""
     if not page.body:
-        return [], lang
+        return []
     unread = {node.mem_id for node in page.css(f"{UNREAD}, {NOTES}")} - {page.body.mem_id}
     text = re.sub(rf"{BREAK}(?:[ \n\t\xa0]*+{BREAK})+", END, "".join(_pieces(page.body, unread)))
-    return text.split(END), lang
+    return text.split(END)
 
 
 def _closed(tag: re.Match[str]) -> str:

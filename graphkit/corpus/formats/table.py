@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from itertools import chain, islice
 
 from graphkit.base import limits
+from graphkit.base.escaping import unguarded
 from graphkit.corpus.formats.source import Row, Source
 from graphkit.corpus.naming import HEADING_WORDS, IGNORE, heading_language, pair_in_name, settle
 from graphkit.errors import InputError
@@ -141,7 +142,9 @@ def table_rows(source: Source, rows: Iterator[Cells]) -> Iterator[Row]:
     if len(headings) > limits.LANGUAGES:
         raise InputError(f"{source} has more than {limits.LANGUAGES} columns. Keep the ones that you need.")
     langs = column_languages(source, headings, sample).items()
+    guarded = "confidence" in headings  # as `graphkit pair` writes it, safe for a spreadsheet
     for place, cells in chain(sample, rows):
+        cells = [*map(unguarded, cells)] if guarded else cells
         if cells == headings:
             source.skip(place, "a repeat of the header")
         elif has_text(cells[len(headings) :]):
