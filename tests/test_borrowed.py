@@ -34,9 +34,9 @@ def tab(finished, tmp_path_factory):
 
 
 @pytest.fixture(scope="module")
-def through_french(example, tab, tmp_path_factory):
+def through_french(example, finished, tmp_path_factory):
     with Workspace(tmp_path_factory.mktemp("french") / "w") as workspace:
-        workspace.run(*example, wordnet=tab, formats="all")
+        workspace.run(*example, wordnet=finished / "out/fr.wn.xml", formats="all")
         yield workspace
 
 
@@ -110,9 +110,21 @@ def test_the_translation_is_linked_through_it(through_french):
     bank = dict(links.filter(lemma="bank")["synset", "via"].rows())
     assert bank[INSTITUTION] == ["banque"] and "rive" in bank[SLOPE]
     assert links.filter("publish").height > 100
-    assert misc(tagged(through_french.path, "shore.fr")[20], "banque").keys() == {"Synset", "Conf", "ILI"}
+    assert misc(tagged(through_french.path, "shore.fr")[20], "banque")["Synset"] == INSTITUTION
     assert "geological_formation.n.01" in through_french.subsumer("rive", "colline")[0]["first_path"]
     assert f"Synset={INSTITUTION}" in "".join(through_french.annotate("Les banques prêtent."))
+
+
+def test_a_link_is_no_surer_than_the_automatic_sense_that_it_rests_on(through_french, finished):
+    french = Workspace(finished).links().select("synset", via=pl.concat_list("lemma"), most="confidence")
+    both = through_french.links().join(french, on=["via", "synset"])
+    assert both.height > 50 and (both["confidence"] <= both["most"] + 0.001).all()
+
+
+def test_a_dictionary_is_glossed_in_its_language(through_french, tmp_path):
+    (path := tmp_path / "words.tsv").write_text("English\tSpanish\nbank\tbanque\n")
+    with pytest.raises(InputError, match="needs a column in French"):
+        through_french.tag(dictionary=path)
 
 
 def test_nothing_calls_the_french_english(through_french, cli):
@@ -138,7 +150,9 @@ def test_nothing_calls_the_french_english(through_french, cli):
 @pytest.mark.parametrize("method", ["pairsim-all", "lesk"])
 def test_the_papers_methods_work(through_french, method):
     through_french.tag(method)
-    assert through_french.links().filter(lemma="shore", method=method)["via"].explode().eq("rive").any()
+    assert {"usine", "plante"} == {
+        *through_french.links().filter(lemma="plant", method=method)["via"].explode()
+    }
 
 
 def test_with_no_english_the_refusal_points_to_the_option(example, tmp_path):

@@ -9,6 +9,7 @@ import polars as pl
 
 from graphkit.corpus.idioms import means_entry
 from graphkit.corpus.morphy import unaccented
+from graphkit.corpus.source_words import look_up
 from graphkit.inventory import Inventory
 from graphkit.languages import profile
 
@@ -33,9 +34,22 @@ def _phrases(inventory: Inventory) -> pl.DataFrame:
     if not profile(inventory.lang).quotes_only:  # *salle d'attente* is three tokens
         phrase = phrase.str.replace_all(r"'(\p{L})", "' $1")
     parts = pl.col("phrase").str.split(" ")
-    return found.with_columns(phrase=unaccented(phrase.str.replace_all("'s ", " 's "))).with_columns(
+    found = found.with_columns(phrase=phrase.str.replace_all("'s ", " 's "))
+    if not profile(inventory.lang).multiwords:
+        found = _with_last_lemmas(found, inventory.lang)
+    return found.with_columns(unaccented(pl.col("phrase"))).with_columns(
         pair=_pair(parts.list.get(0), parts.list.get(1))
     )
+
+
+def _with_last_lemmas(entries: pl.DataFrame, lang: str) -> pl.DataFrame:
+    """The lemmas of *cartes postales* are *carte postal*, so that spells *carte postale* too."""
+    last = pl.col("phrase").str.extract(r"(\S+)$")
+    if (found := look_up(entries.select(plain=last, folded=last).unique(), lang)) is None:
+        return entries
+    lemma = last.replace(found["plain"], found["its_word"])
+    others = entries.filter(lemma != last).with_columns(pl.col("phrase").str.replace(r"\S+$", "") + lemma)
+    return pl.concat([entries, others])
 
 
 def _pair(first: pl.Expr, second: pl.Expr) -> pl.Expr:

@@ -67,7 +67,7 @@ def _split_language(stem: str, target: str) -> tuple[str, str | None]:
         # A rare language counts only as a suffix, and only by its code: `news.wal`, but not `wal.txt`.
         if (lang := coded_language(part) if place else None) or is_common(lang := named_language(part)):
             return ".".join(parts[:place] + parts[place + 1 :]), lang
-        ending = re.fullmatch(r"(.+?)[-_ ]([a-zA-Z]{2,}(?:[-_][A-Z]{2})?)", part)  # news_fr
+        ending = re.fullmatch(r"(.+?)[-_ ]([^\W\d_]{2,}(?:[-_][A-Z]{2})?)", part)  # news_fr
         if (
             ending
             and not NOT_LANGUAGES.fullmatch(ending[2].lower())

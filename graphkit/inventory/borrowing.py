@@ -37,7 +37,9 @@ def from_lmf(wordnet: Wordnet, base: Inventory) -> Wordnet | None:
     senses = [sense._replace(synset=ids[sense.synset]) for sense in wordnet.senses]
     if not any(sense.synset for sense in senses):
         return None
-    return Wordnet(wordnet.name, wordnet.lang, senses=senses, exceptions=wordnet.exceptions)
+    return Wordnet(
+        wordnet.name, wordnet.lang, senses=senses, exceptions=wordnet.exceptions, automatic=wordnet.automatic
+    )
 
 
 def write_borrowed(wordnet: Wordnet, base: Inventory, out: Tables) -> None:
@@ -67,7 +69,16 @@ def write_borrowed(wordnet: Wordnet, base: Inventory, out: Tables) -> None:
     words = given.group_by(id="synset").agg(lemmas="written")
     synsets = base.synsets.drop("lemmas").join(words, on="id", how="left", maintain_order="left")
     synsets = synsets.with_columns(pl.col("lemmas").fill_null([]))
-    write_tables(wordnet, sense_table(senses, wordnet.lang), synsets, base.relations, out, base.name)
+    write_tables(
+        wordnet, senses := sense_table(senses, wordnet.lang), synsets, base.relations, out, base.name
+    )
+    doubts = pl.DataFrame(
+        list(wordnet.automatic.items()), {"key": pl.String, "ceiling": pl.Float64}, orient="row"
+    )
+    out.write(
+        "doubts",
+        senses.join(doubts, on="key", maintain_order="left").select("synset", "ceiling", target="word"),
+    )
 
 
 def _likely_uses(senses: pl.DataFrame, base: Inventory) -> pl.DataFrame:

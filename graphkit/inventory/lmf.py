@@ -100,7 +100,7 @@ def _add_entry(lexicon: Lexicon, entry: ElementTree.Element) -> None:
             written, pos, sense.attrib["synset"], int(sense.get("n", place)), count, key
         )
         if sense.get("status") == AUTOMATIC:
-            lexicon.wordnet.automatic.add(key)
+            lexicon.wordnet.automatic[key] = float(sense.get("confidenceScore", 1))
         lexicon.members[entry.get("id", "")] = [written]
         lexicon.wordnet.relations += _relations(sense, "SenseRelation")
 

@@ -13,6 +13,7 @@ from graphkit.errors import InputError
 
 WORDNET = re.compile(r"[^.].*\.(xml|tab)(\.(gz|bz2|xz|zst))?", re.IGNORECASE)
 SPECIFIER = re.compile(r"[\w-]+(:[\w.+-]+)?")  # as `wn` names a lexicon: omw-fr:1.4
+ADVICE = " Check the path, or get a lexicon with `python -m wn download NAME`."
 
 
 @contextmanager
@@ -87,9 +88,11 @@ def _installed(name: str, folder: Path) -> Path:
     import wn
 
     if not wn.config.database_path.exists():
-        raise InputError(f"There is no wordnet at {name}, and `wn` has installed no lexicon.")
+        raise InputError(f"There is no wordnet at {name}, and `wn` has installed no lexicon.{ADVICE}")
     if not (found := wn.lexicons(lexicon=name)):
         others = ", ".join(lexicon.specifier() for lexicon in wn.lexicons()) or "none"
-        raise InputError(f"There is no wordnet at {name}, nor has `wn` such a lexicon. It has: {others}.")
+        raise InputError(
+            f"There is no wordnet at {name}, nor has `wn` such a lexicon. It has: {others}.{ADVICE}"
+        )
     wn.export(found[:1], path := folder / "lexicon.xml")
     return path

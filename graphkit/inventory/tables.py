@@ -44,7 +44,9 @@ class Wordnet:
     relations: list[tuple[str, str, str]] = field(default_factory=list)  # from, to, type
     exceptions: list[tuple[str, str, str]] = field(default_factory=list)  # form, pos, lemma
     frequencies: dict[str, float] = field(default_factory=dict)  # of a synset and all beneath it
-    automatic: set[str] = field(default_factory=set)  # the keys of the senses that nobody has reviewed
+    automatic: dict[str, float] = field(
+        default_factory=dict
+    )  # by key, the confidence of senses that nobody has reviewed
 
 
 def information_content(wordnet: Wordnet) -> tuple[dict[str, float], dict[str, float]]:

@@ -1,6 +1,7 @@
 """Language tags, from what users type and what files declare."""
 
 import re
+import unicodedata
 from collections.abc import Sequence
 from functools import cache, lru_cache
 
@@ -8,6 +9,14 @@ import langcodes
 
 from graphkit.errors import InputError
 from graphkit.languages import base_language
+
+# What widely translated languages call themselves. They also count without their accents.
+OWN_NAMES = """
+ar:العربية bn:বাংলা ca:català cs:čeština da:dansk de:deutsch el:ελληνικά es:español
+es:castellano fa:فارسی fi:suomi fr:français he:עברית hi:हिन्दी hu:magyar it:italiano
+ja:日本語 ko:한국어 nl:nederlands no:norsk pl:polski pt:português ro:română ru:русский
+sv:svenska tr:türkçe uk:українська yo:yorùbá zh:中文
+"""
 
 
 @lru_cache(4096)
@@ -36,7 +45,22 @@ def _english_names() -> dict[str, str]:
     return names | {"greek": "el", "farsi": "fa", "mandarin": "zh"}
 
 
+@cache
+def _own_names() -> dict[str, str]:
+    from anyascii import anyascii
+
+    names = {name: code for code, name in (entry.split(":") for entry in OWN_NAMES.split())}
+    return names | {anyascii(name): code for name, code in names.items() if name < "z"}
+
+
 def named_language(name: str) -> str | None:
+    """By its code, its English name or its own.
+
+    >>> [*map(named_language, ["spa", "Spanish", "Español", "espanol", "Madrid"])]
+    ['es', 'es', 'es', 'es', None]
+    """
+    if own := _own_names().get(unicodedata.normalize("NFC", name.strip().lower())):
+        return own
     return coded_language(name) or (
         coded_language(_english_names().get(name.strip().lower(), "")) if len(name) > 3 else None
     )

@@ -58,6 +58,9 @@ def find_links(
     scored = scored.with_columns(evidence=pl.concat_list(evidence)).join(named, on=LINK, how="left")
     listed = pl.concat([empty(PAIRS), *(given.read("pairs") for given in givens)])
     scored = dictionary.with_dictionary(scored, listed, aligned, inventory)
+    if inventory.borrows:  # a link is no surer than the automatic sense that it rests on
+        scored = scored.join(inventory.read("doubts"), on=["target", "synset"], how="left")
+        scored = scored.with_columns(confidence=pl.min_horizontal("confidence", "ceiling")).drop("ceiling")
     words = dictionary.with_headwords(words, listed)
     links = (
         publishing.decide(scored, aligned, known, listed, inventory)

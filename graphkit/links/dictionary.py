@@ -53,7 +53,7 @@ def features(pairs: pl.DataFrame, inventory: Inventory) -> pl.DataFrame:
         .group_by(LINK)
         .agg(
             pl.col("target", "glosses").first(),
-            pl.col("first", "part").max(),
+            pl.col("first", "part", "prior").max(),
             pl.col("polysemy").min(),
             witnesses=pl.len(),
             via=lemma_of("target"),
@@ -62,7 +62,8 @@ def features(pairs: pl.DataFrame, inventory: Inventory) -> pl.DataFrame:
         .with_columns(
             pl.col("glosses", "part").log(),
             shared=pl.col("witnesses").log(),
-            coverage=pl.col("witnesses") / pl.col("size"),
+            # In a wordnet with gaps, a synset of one word is mostly an obscure one.
+            coverage=pl.col("prior") if inventory.borrows else pl.col("witnesses") / pl.col("size"),
             verb=pos_of("source") == "v",
         )
         .select(*LINK, "target", "via", pl.col(FEATURES).cast(pl.Float64))

@@ -22,7 +22,6 @@ SIDES = ("first", "second")
 UNKNOWN = "und"  # as a language
 SURE = 0.7  # a pair that is less confident is doubtful
 RELATED = 0.15  # the share of the shorter document that must be in sure pairs
-NAMED = 10  # files in one note
 NO_PARTNER, UNRELATED = "a document with no partner", "a document that does not translate its partner"
 UNREADABLE = "a document that cannot be read, or whose partner cannot"
 
@@ -40,7 +39,9 @@ class Pairing:
 def languages_of(paths: Sequence[Path], given: Sequence[str], needed: bool) -> list[str]:
     """`given` are those of --lang. Any that is not `needed` may stay UNKNOWN."""
     if len(paths) != 2 or paths[0].resolve() == paths[1].resolve():
-        raise InputError("Give two documents, or two folders of documents: one for each language.")
+        raise InputError(
+            "Give two documents, or two folders of documents: one for each language, a translation at a time."
+        )
     found = [matching.language_of(path, matching.files_in(path)) for path in paths]
     if paths[0].is_dir() != paths[1].is_dir():
         raise InputError(
@@ -127,13 +128,13 @@ def _read(
     if paths[0].is_dir():
         keys = [matching.keys_of(paths[n], pairing.langs[n], partial(book, n)) for n in (0, 1)]
         matched, left = matching.match([*map(matching.files_in, paths)], keys)
-        listed = ", ".join(map(str, left[:NAMED])) + f" and {len(left) - NAMED:,} more" * (len(left) > NAMED)
+        listed = "".join(f"\n  {file}" for file in left)
         if not matched:
             raise InputError(
-                f"No file of {paths[0]} has a partner in {paths[1]}. Give partners one name: {listed}."
+                f"No file of {paths[0]} has a partner in {paths[1]}. Give partners one name:{listed}"
             )
         if left:
-            note(f"These files have no partner, and are left out: {listed}.")
+            note(f"These files have no partner, and are left out:{listed}")
         pairing.left_out |= dict.fromkeys(left, NO_PARTNER)
     for one, two in matched:
         match read(0, one), read(1, two):

@@ -64,7 +64,12 @@ def keys_of(root: Path, lang: str, book: Key) -> list[Key]:
     def unmarked(file: Path) -> tuple[str | int, ...]:
         """*Chapter 01 (fr)* and *chapter_1.wo* are one."""
         parts = re.findall(
-            r"\d+|[^\W\d_]+", re.sub(rf"(?<![a-z]){re.escape(lang.lower())}(?![a-z])", "", plain(file))
+            r"\d+|[^\W\d_]+",
+            re.sub(
+                rf"(?<![a-z]){re.escape(base_language(lang))}(-([a-z]{{2}}|419))?(?![a-z0-9])",
+                "",
+                plain(file),
+            ),
         )
         own = (part for part in parts if named_language(part) != base_language(lang))
         return tuple(int(part) if part.isdecimal() else part for part in own)

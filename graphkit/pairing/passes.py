@@ -53,7 +53,7 @@ def pair_sentences(
             known = replace(
                 known, lexicon=lexicon.joined(alike, lexicon.learned(first, second, vocabulary, sure))
             )
-        beads = _pass(known, kinds, "Pairing by words" if number else "Pairing by lengths and names")
+        beads = _pass(known, kinds, "Pairing by words" if number else "")
     if encoder:
         meanings = meaning.read_meanings(first, second, beads.filter(pl.col("shape") >= 0), encoder)
         beads = _pass(replace(known, meanings=meanings), kinds, "Pairing with the encoder")

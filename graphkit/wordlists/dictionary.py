@@ -96,7 +96,10 @@ def _from_columns(path: Path, setting: Setting) -> pl.DataFrame:
         column = min(rest, key=lambda one: (one not in langs, one not in sheet.headed(ROLES)), default="")
         if column:
             served = {column: language_of(path, langs.get(column), setting, "head its column with that code")}
-    if not (english and served):
+    if (
+        not (english and served)
+        or base_language(langs.get(english[0], setting.inventory.lang)) != setting.inventory.lang
+    ):
         raise InputError(
             f"{path} needs a column in {language_name(setting.inventory.lang)}, and one that is not."
         )

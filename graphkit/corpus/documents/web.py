@@ -13,8 +13,9 @@ BLOCK = re.compile(
     "|form|h[1-6r]|header|hgroup|legend|li|main|menu|nav|[ou]l|p|pre|section|summary|table|t[dhr]"
 )
 UNREAD = """
-    script, style, noscript, template, title, nav, iframe, object, svg, math, canvas, audio, video, select,
-    textarea, button, datalist, dialog:not([open]), noframes, noembed, rt, rp, rtc, del, pre > code,
+    script, style, noscript, template, title, nav, body > header, body > footer, iframe, object, svg, math,
+    canvas, audio, video, select, textarea, button, datalist, dialog:not([open]), noframes, noembed, rt, rp,
+    rtc, del, pre > code,
     [hidden], [aria-hidden=true], .hidden, .sr-only, .visually-hidden, .screen-reader-text,
     [role=navigation], [role=search], [role=banner], [role=contentinfo], [role=doc-toc], [role=doc-pagebreak],
     #toc, .toc, .navbox, .mw-editsection, .pagenum, .headerlink
