@@ -36,7 +36,7 @@ def tab(finished, tmp_path_factory):
 @pytest.fixture(scope="module")
 def through_french(example, finished, tmp_path_factory):
     with Workspace(tmp_path_factory.mktemp("french") / "w") as workspace:
-        workspace.run(*example, wordnet=finished / "out/fr.wn.xml", formats="all")
+        workspace.run(*example, documents=True, wordnet=finished / "out/fr.wn.xml", formats="all")
         yield workspace
 
 

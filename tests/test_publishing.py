@@ -108,11 +108,11 @@ def test_a_first_name_is_not_tagged_as_a_slur(named):
 def test_a_loanword_is_published_and_a_quoted_word_is_not(named):
     assert "ambulance" in published(named)
     spoonbill = link(named, "spoonbill")
-    assert not spoonbill["publish"] and publishing.ENGLISH in spoonbill["evidence"]
+    assert not spoonbill["publish"] and "held: a word left in English" in spoonbill["evidence"]
 
 
 def test_a_copied_name_of_no_individual_is_left_in_english(named):
-    assert publishing.ENGLISH in link(named, "groundhog day")["evidence"]
+    assert "held: a word left in English" in link(named, "groundhog day")["evidence"]
 
 
 def test_an_offensive_sense_waits_for_a_person(named, tmp_path):

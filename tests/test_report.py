@@ -130,7 +130,11 @@ def test_many_links_make_a_bounded_page_with_few_elements(visit, tmp_path):
         publish=pl.int_range(pl.len()) >= 10_000,
         examples=pl.concat_list(
             pl.struct(
-                english=sentence, translation=sentence, english_word=pl.lit("shore"), source_word=number
+                english=sentence,
+                translation=sentence,
+                english_word=pl.lit("shore"),
+                source_word=number,
+                document=None,
             )
         ),
     )

@@ -21,9 +21,9 @@ def test_the_tutorial_ends_in_a_wordnet(cli, tmp_path, monkeypatch, capsys):
     monkeypatch.setattr(wn.config, "_data_directory", wn.config._data_directory)
     wn.config.data_directory = tmp_path / "wn"
     (tmp_path / "examples").symlink_to(ROOT / "examples")
-    for command in re.findall(
-        "^    graphkit (.*)", (ROOT / "docs/tutorial.md").read_text("utf-8"), re.MULTILINE
-    ):
+    # Its last path needs a download. test_borrowed.py takes that path with a wordnet of its own.
+    steps, _ = (ROOT / "docs/tutorial.md").read_text("utf-8").split("## From two folders")
+    for command in re.findall("^    graphkit (.*)", steps, re.MULTILINE):
         monkeypatch.setattr("sys.stdin", io.StringIO("l\nvague\na\na\n" if "vaguer" in command else "q\n"))
         result = cli(*shlex.split(command))
         assert result.status == 0, (command, result.err)
