@@ -134,7 +134,7 @@ def test_many_links_make_a_bounded_page_with_few_elements(visit, tmp_path):
                 translation=sentence,
                 english_word=pl.lit("shore"),
                 source_word=number,
-                document=None,
+                document=pl.lit(""),
             )
         ),
     )
