@@ -30,9 +30,7 @@ UNREADABLE = "a document that cannot be read, or whose partner cannot"
 class Pairing:
     langs: list[str]
     pairs: pl.DataFrame = field(default_factory=pl.DataFrame)
-    files: dict[str, tuple[Path, Path]] = field(
-        default_factory=dict
-    )  # of each document that is a translation
+    files: dict[str, tuple[Path, Path]] = field(default_factory=dict)  # of each paired document
     left_out: dict[Path, str] = field(default_factory=dict)  # other files, and why
 
 
