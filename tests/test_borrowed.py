@@ -160,3 +160,11 @@ def test_with_no_english_the_refusal_points_to_the_option(example, tmp_path):
     with pytest.raises(InputError, match="give its wordnet with --wordnet"):
         Workspace(tmp_path / "w").load(example[1], other)
     assert "".join(Workspace(tmp_path / "w").align(example[1], other)).count("\n") == 224
+
+
+def test_align_finds_languages_inside_archives(example, tmp_path):
+    for name, path in zip(("one.zip", "two.zip"), example, strict=True):
+        with zipfile.ZipFile(tmp_path / name, "w") as archive:
+            archive.write(path, path.name)
+    workspace = Workspace(tmp_path / "w")
+    assert [*workspace.align(tmp_path / "one.zip", tmp_path / "two.zip")] == [*workspace.align(*example)]

@@ -117,9 +117,8 @@ def read_bitext(
 
 def _first_side(files: Sequence[Path], langs: Sequence[str]) -> str:
     """Aligning needs no wordnet. English comes first, or else the first file."""
-    if len(files) != 2:
+    try:
+        found = settle([split_name(file.name)[1] for file in files], langs, [*map(str, files)])
+    except InputError:  # the languages may be inside the files, where the reader will look
         return "en"
-    found = [
-        *map(base_language, settle([split_name(file.name)[1] for file in files], langs, [*map(str, files)]))
-    ]
-    return "en" if "en" in found else found[0]
+    return "en" if len(files) != 2 or "en" in map(base_language, found) else base_language(found[0])
