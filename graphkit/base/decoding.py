@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import IO, Any, TextIO
 
 from graphkit.base import charsets, limits
+from graphkit.base.progress import note
 from graphkit.errors import InputError
 
 BLOCK = 1 << 20
@@ -125,6 +126,12 @@ def find_encoding(path: Path, member: str | None = None) -> str:
             if charsets.is_almost_ascii(file):
                 return _sensible(path, member, detected)
     return detected
+
+
+def note_encoding(name: object, encoding: str) -> None:
+    """Any but UTF-8 may have been guessed wrongly."""
+    if encoding.lower().replace("_", "-") not in ("utf-8", "utf-8-sig", "ascii", ""):
+        note(f"Read {name} as {encoding}. If that is wrong, save it as UTF-8.")
 
 
 def _sensible(path: Path, member: str | None, detected: str) -> str:

@@ -8,6 +8,7 @@ from pathlib import Path
 
 import polars as pl
 
+from graphkit.base.decoding import note_encoding
 from graphkit.base.progress import note
 from graphkit.corpus.documents import Document, read_document
 from graphkit.corpus.naming import settle
@@ -115,8 +116,7 @@ def _read(
             return error
         if not (document.sentences["text"] != "").any():
             return InputError(f"{file} has no text. Check that it is the right file.")
-        if document.encoding.lower().replace("_", "-") not in ("utf-8", "utf-8-sig", "ascii"):
-            note(f"Read {file} as {document.encoding}. If that is wrong, save it as UTF-8.")
+        note_encoding(file, document.encoding)
         return document
 
     def book(side: int, file: Path) -> str:

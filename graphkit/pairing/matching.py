@@ -6,13 +6,11 @@ from collections import Counter
 from collections.abc import Callable, Hashable, Sequence
 from pathlib import Path
 
-from graphkit.corpus.documents import SUFFIXES, is_document
+from graphkit.corpus.documents import PACKINGS, SUFFIXES, is_document
 from graphkit.corpus.naming import split_name
 from graphkit.errors import InputError
 from graphkit.languages import base_language
 from graphkit.languages.tags import coded_language, is_common, named_language
-
-PACKED = (".gz", ".bz2", ".xz", ".zst", ".zip")
 
 type Key = Callable[[Path], Hashable]
 
@@ -35,7 +33,7 @@ def _is_hidden(place: Path) -> bool:
 
 def stem_of(path: Path) -> str:
     name = path.name
-    while (suffix := Path(name).suffix).lower() in (*SUFFIXES, *PACKED, ".pdf"):
+    while (suffix := Path(name).suffix).lower() in (*SUFFIXES, *PACKINGS):
         name = name.removesuffix(suffix)
     return name
 

@@ -16,9 +16,7 @@ from graphkit.pairing.texts import Text, as_texts
 TRANSLATED = 1  # the log odds that two documents translate each other, before they are read
 SURE = 0.8  # a bead that the aligner learns from
 LEARNING = 2  # passes
-SETTLED = (
-    0.9  # the share of the sure beads that were so in the pass before, at which there is no more to learn
-)
+SETTLED = 0.9  # learning ends once this share of the sure beads were sure in the pass before
 
 
 @dataclass(frozen=True)

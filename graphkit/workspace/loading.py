@@ -9,6 +9,7 @@ from shutil import copy
 
 from graphkit.base import storage
 from graphkit.base.choices import DECISIONS, WORDLISTS
+from graphkit.base.decoding import note_encoding
 from graphkit.base.progress import note
 from graphkit.corpus.reading import Reading, Text, read_corpus, read_text
 from graphkit.errors import InputError
@@ -72,8 +73,7 @@ def load(state: State, files: list[Path], options: Loading) -> StoredCorpus:
         ).name
         corpus.reasons = reading.skipped
     for text in (reading.target, *reading.translations):
-        if text.encoding.lower().replace("_", "-") not in ("utf-8", "utf-8-sig", "ascii", ""):
-            note(f"Read {text.path.name} as {text.encoding}. If that is wrong, save it as UTF-8.")
+        note_encoding(text.path.name, text.encoding)
 
     wordlists.keep(state, options.wordlists, sorted({one.lang for one in sides}))
     new = [one for one in corpus.translations if not one.tokens]  # what is loaded already is never refused

@@ -7,12 +7,12 @@ import polars as pl
 
 from graphkit.base import decoding, limits
 from graphkit.corpus.documents import kinds, sentences, unwrapping
-from graphkit.corpus.documents.kinds import SUFFIXES, is_document
+from graphkit.corpus.documents.kinds import PACKINGS, SUFFIXES, is_document
 from graphkit.corpus.documents.sentences import Row
 from graphkit.corpus.formats.shards import cleaned
 from graphkit.errors import InputError
 
-__all__ = ["DOCUMENT", "SUFFIXES", "Document", "is_document", "read_document"]
+__all__ = ["DOCUMENT", "PACKINGS", "SUFFIXES", "Document", "is_document", "read_document"]
 
 DOCUMENT = {"text": pl.String, "paragraph": pl.UInt32, "start": pl.Float64, "end": pl.Float64}
 

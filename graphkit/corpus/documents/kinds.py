@@ -18,7 +18,8 @@ KINDS = {
 }
 # Refused too are documents, whose names must match so that the user hears what to do with them.
 SUFFIXES = (*(suffix for some in KINDS.values() for suffix in some), ".pdf", ".doc", ".odt", ".rtf", ".epub")
-PACKED = re.compile(r"(\.(gz|bz2|xz|zst|zip))+$")
+PACKINGS = (".gz", ".bz2", ".xz", ".zst", ".zip")
+PACKED = re.compile(f"({'|'.join(map(re.escape, PACKINGS))})+$")
 # No suffix here is a two-letter code of a language, as `.ts` (Tsonga), `.ps` (Pashto) and `.pl` (Polish) are.
 NO_DOCUMENT = re.compile(
     r"""^(\.|~\$|~wrl) | ~$ | ^(thumbs\.db|desktop\.ini|icon\r)$
