@@ -65,6 +65,8 @@ def links_of(words, lang="fr", **changes):
                     "translation": f"la {word} .",
                     "english_word": "shore",
                     "source_word": word,
+                    "english_start": 2,
+                    "source_start": 3,
                 }
             ],
             **changes,

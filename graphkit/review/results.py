@@ -35,6 +35,7 @@ class Results:
     originals: Callable[[], list[Original]]
     ids: Tables | None  # those that links were exported with
     file: Path  # of the decisions
+    labels: Path  # the folder of the team's translations of the page
 
     def decisions(self, file: Path) -> Decisions:
         """What a decisions file comes to, on today's words."""

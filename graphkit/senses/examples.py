@@ -3,11 +3,15 @@
 import polars as pl
 
 from graphkit.base.parallel import map_shards
-from graphkit.base.schemas import LINK, TOKEN, empty, strings
+from graphkit.base.schemas import LINK, TOKEN, empty, numbers, strings
 from graphkit.base.shards import Shard, Side, bitexts
 
 PER_LINK = 3
-EXAMPLE = pl.Struct(strings("english", "translation", "english_word", "source_word", "document"))
+# Each word stands at its `start`, in characters. That is null if a CoNLL-U file's own text lacks the word.
+EXAMPLE = pl.Struct(
+    strings("english", "translation", "english_word", "source_word", "document")
+    | numbers("english_start", "source_start")
+)
 
 
 def spelled_out(example: pl.Expr, between: str, longest: int | None = None) -> pl.Expr:
@@ -49,26 +53,26 @@ def fetch(chosen: pl.DataFrame, corpora: list[Side]) -> pl.DataFrame:
 
 
 def _fetch_shard(target: Shard, source: Shard, chosen: pl.DataFrame) -> pl.DataFrame:
-    english, english_word = _quote(target, chosen["sentence"], chosen["token"], chosen["end"])
-    text, word = _quote(source, chosen["sentence"], chosen["first"], chosen["last"])
-    starts = target.side.documents
-    document = pl.Series([None, *starts["document"]], dtype=pl.String)[
-        starts["sentence"].search_sorted(chosen["sentence"], "right")
-    ]
-    example = pl.struct(
-        english=english, translation=text, english_word=english_word, source_word=word, document=document
-    )
-    return chosen.select("order", *LINK, examples=example)
+    return chosen.select("order", *LINK, examples=quoted(target, source, chosen))
 
 
-def _quote(
-    shard: Shard, sentences: pl.Series, first: pl.Series, last: pl.Series
-) -> tuple[pl.Series, pl.Series]:
-    """These sentences, and their text from the token `first` to the token `last`."""
+def quoted(target: Shard, source: Shard, crossed: pl.DataFrame) -> pl.Series:
+    """An EXAMPLE for each English unit, from `token` to `end`, and its source word, from `first` to `last`."""
+    sentences, starts = crossed["sentence"], target.side.documents
+    english, english_word, english_start = _quote(target, sentences, crossed["token"], crossed["end"])
+    text, word, start = _quote(source, sentences, crossed["first"], crossed["last"])
+    documents = pl.Series([None, *starts["document"]], dtype=pl.String)
+    document = documents[starts["sentence"].search_sorted(sentences, "right")]
+    columns = english, text, english_word, word, document, english_start, start
+    return pl.DataFrame(dict(zip(EXAMPLE.to_schema(), columns, strict=True))).to_struct()
+
+
+def _quote(shard: Shard, sentences: pl.Series, first: pl.Series, last: pl.Series) -> tuple[pl.Series, ...]:
+    """These sentences, their text from the token `first` to the token `last`, and where that starts."""
     tokens = shard.read("tokens", ["sentence", "form", "char_start", "char_end"])
     rows = tokens["sentence"].search_sorted(sentences, "left")
     texts = shard.read("sentences")["text"].gather(sentences - shard.sentences.start)
     start, end = tokens["char_start"][rows + first], tokens["char_end"][rows + last]
-    marked = texts.str.slice(pl.lit(start), pl.lit(end - start))
+    marked, found = texts.str.slice(pl.lit(start), pl.lit(end - start)), pl.when(end > start)
     form = tokens["form"][rows + first]
-    return texts, pl.select(pl.when(end > start).then(marked).otherwise(form)).to_series()
+    return texts, *pl.select(word=found.then(marked).otherwise(form), start=found.then(start))

@@ -5,7 +5,7 @@ from contextlib import ExitStack, suppress
 from functools import partial
 from pathlib import Path
 
-from graphkit.base.choices import DECISIONS, DEFAULT_FORMATS, FORMATS
+from graphkit.base.choices import DECISIONS, DEFAULT_FORMATS, FORMATS, LABELS
 from graphkit.base.progress import note
 from graphkit.base.storage import PARTIAL, atomic, file_digest, remove
 from graphkit.corpus.tokens import Analysis
@@ -37,6 +37,7 @@ def results_of(state: State) -> Results:
         partial(originals, state),
         state.optional("ids"),
         state.root / DECISIONS,
+        state.root / LABELS,
     )
 
 
