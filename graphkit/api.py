@@ -33,7 +33,7 @@ if TYPE_CHECKING:
     import polars as pl
 
     from graphkit.induction.senses import Induced
-    from graphkit.review.decisions import Decision as Decision
+    from graphkit.review.log import Decision as Decision
     from graphkit.review.results import Results
     from graphkit.review.reviewing import Review
     from graphkit.review.synsets import Synset as Synset
@@ -230,9 +230,12 @@ class Workspace:
             describe(state, lang, {**names, "license": license, "email": email, "examples": examples})
 
     @contextmanager
-    def review(self, lang: str | None = None) -> Iterator[Review]:
+    def review(
+        self, lang: str | None = None, *, reviewer: str = "", settle: bool = False
+    ) -> Iterator[Review]:
         """Make decisions. Each is saved at once, and they reach the links and the graph when the block ends.
 
+        `reviewer` names who decides. With `settle`, these decisions overrule everyone's earlier ones.
         In a read-only workspace it gives the links and writes sheets, but cannot save a decision.
 
         >>> with workspace.review() as review:
@@ -244,7 +247,7 @@ class Workspace:
 
         self._update_links()
         try:
-            yield Review(self.path / DECISIONS, self._results(), lang)
+            yield Review(self.path / DECISIONS, self._results(), lang, reviewer=reviewer, settle=settle)
         finally:
             self._update_links()
 

@@ -90,8 +90,6 @@ def test_ids_survive_a_corrected_lemma_and_definition(workspace):
         assert review.add_synset("estran", SHORE, "partie du littoral") == new
         assert review.add_synset("laisse", SHORE, "partie du litoral") != new
         review.undo()
-        with pytest.raises(InputError, match="Only your own"):
-            review.define(SHORE, "autre")
     renamed = {"usine": "fabrique", "estrant": "estran", "partie du litoral": "partie du littoral"}
     after = {tuple(renamed.get(part, part) for part in key): ids for key, ids in before.items()}
     assert ids_in(workspace) == after != before

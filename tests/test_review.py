@@ -195,7 +195,7 @@ def test_a_row_typed_by_hand_reaches_the_next_export(workspace):
 
 def test_a_newer_format_is_refused(light, file):
     review_in(light).accept("rive", SHORE)
-    file.write_text(file.read_text("utf-8").replace("format 1", "format 2"), "utf-8")
+    file.write_text(file.read_text("utf-8").replace("format 2", "format 3"), "utf-8")
     with pytest.raises(WorkspaceError, match="Upgrade"):
         review_in(light)
 

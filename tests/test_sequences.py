@@ -22,7 +22,7 @@ from test_damage import cut_short, zeroed
 from test_workspace import outputs
 
 from graphkit import StoreError, Workspace
-from graphkit.review.decisions import Decision
+from graphkit.review.log import Decision
 
 # The made-up wordnet keeps the graph small, and so the steps quick.
 WRITE = runpy.run_path(str(ROOT / "tests/released/write.py"))

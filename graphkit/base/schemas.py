@@ -93,7 +93,7 @@ GRAPH: dict[str, Schema] = {
         "count": pl.Int64,
         "method": pl.String,
         "known": pl.Boolean,
-        "review": pl.String,  # "accepted", "rejected" or ""
+        "review": pl.String,  # "accepted", "rejected", "disputed" or ""
         "publish": pl.Boolean,
         "via": TEXTS,  # English lemmas, commonest first
         "subsumer": pl.String,  # a synset id, or ""

@@ -31,6 +31,10 @@ FILES = Argument(
 )
 JSON = Option(False, "--json", help="Print JSON.")
 LANGUAGE = Option(None, "--lang", metavar="LANG", help="The language, where there are several.")
+REVIEWER = Option(
+    "", metavar="NAME", show_default=False, help="Who decides. Where two differ, a link is disputed."
+)
+SETTLE = Option(False, "--settle", help="These decisions overrule all earlier ones, and end a dispute.")
 
 HERE: dict[str, Any] = {"default": Path("workspace"), "envvar": "GRAPHKIT_WORKSPACE"}
 PLACE = [

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from typer import Argument, Option
 
@@ -10,7 +11,23 @@ from graphkit.commands import terminal
 from graphkit.commands.printing import print_json
 from graphkit.errors import InputError
 
+if TYPE_CHECKING:
+    import polars as pl
+
+    from graphkit.review.reviewing import Review
+    from graphkit.review.team import Reading
+
 SHEET_ROWS = 1_000
+KINDS = ("accept", "reject", "clear", "correct", "new", "note", "define", "gap", "undo")
+OUTCOMES = {  # of a `Reading`
+    "disputed": "Links that are now disputed, and unpublished until `graphkit review --settle`: {}.",
+    "wordings": "Lemmas and definitions that are now disputed, which `graphkit status` lists: {}.",
+    "replaced": "Earlier decisions that the same reviewer has now replaced: {}.",
+    "unnamed": "Of those, {} named no reviewer. If they were another person's, read each file again with its "
+    "own --reviewer NAME, and both will count.",
+    "late": "Decisions that do not count, since a newer one of that reviewer or a settlement stands: {}.",
+    "repeated": "Decisions that had been read before, and change nothing: {}.",
+}
 
 
 @o.takes(o.DISCARD)
@@ -29,38 +46,68 @@ def review(
     write: Path | None = Option(
         None, metavar="FILE", help="Write the links to a spreadsheet: .xlsx, .csv or .tsv."
     ),
-    read: Path | None = Option(None, metavar="FILE", help="Take the decisions in an edited spreadsheet."),
+    read: list[Path] | None = Option(
+        None, metavar="FILE", help="Take the decisions in an edited spreadsheet or a page's file. Repeatable."
+    ),
+    reviewer: str = o.REVIEWER,
+    settle: bool = o.SETTLE,
+    audit: int | None = Option(
+        None,
+        metavar="N",
+        min=1,
+        help="Ask about a random N links of each language, to estimate its precision.",
+    ),
     json: bool = o.JSON,
 ) -> None:
     """Accept, reject and correct links, the most useful first. Decisions are kept in decisions.tsv.
 
     Example: graphkit review --write links.xlsx
     """
+    if read and word and all(Path(name).is_file() for name in word):  # as `--read *.json` gives them
+        read, word = [*read, *map(Path, word)], None
     if sum(map(bool, (clusters, write, read))) > 1 or (word and (clusters or read)):
         raise InputError("Give one of --write, --read and --clusters. Only --write can go with a word.")
+    if audit and (word or limit or clusters or read):
+        raise InputError(
+            "--audit draws its own links. It cannot go with a word, --limit, --read or --clusters."
+        )
     if not write:
         workspace.check_writable()
-    with workspace.review(lang) as reviewing:
+    with workspace.review(lang, reviewer=reviewer, settle=settle) as reviewing:
+        reading = None
         if read:
-            reviewing.read_sheet(read)
+            reading = reviewing.read(*read)
         elif clusters:
             terminal.review_clusters(reviewing, reviewing.clusters()[:limit])
-        elif write:
-            links = reviewing.links(" ".join(word or ())).head(limit or SHEET_ROWS)
-            reviewing.write_sheet(write, links)
-            if json:
-                print_json({"file": write, "links": links.height})
-            else:
-                print(f"Wrote {links.height:,} links to {write}. Fill it in, and give it back with --read.")
-            return
         else:
-            terminal.review_links(reviewing, reviewing.links(" ".join(word or ()))[:limit])
+            links = reviewing.audit(audit) if audit else reviewing.links(" ".join(word or ()))[:limit]
+            if write:
+                _write(reviewing, write, links if audit or limit else links.head(SHEET_ROWS), json)
+                return
+            terminal.review_links(reviewing, links)
+    _report(reviewing, reading, json)
+
+
+def _write(reviewing: Review, path: Path, links: pl.DataFrame, json: bool) -> None:
+    reviewing.write_sheet(path, links)
+    if json:
+        print_json({"file": path, "links": links.height})
+        return
+    back = "--read and --settle" if reviewing.settle else "--read"
+    print(f"Wrote {links.height:,} links to {path}. Fill it in, and give it back with {back}.")
+
+
+def _report(reviewing: Review, reading: Reading | None, json: bool) -> None:
     made = Counter(row.decision for step in reviewing.steps for row in step)
     if json:
-        print_json({kind: made[kind] for kind in ("accept", "reject", "clear", "correct", "new")})
-    elif made:
-        counts = ", ".join(f"{count:,} {kind}" for kind, count in sorted(made.items()))
-        print(f"Saved in {reviewing.file}: {counts}.")
+        counts = reading._asdict() if reading else {}
+        counts.pop("repeated", None)  # so that a file that changes nothing gives only zeros
+        print_json({kind: made[kind] for kind in KINDS} | counts)
+        return
+    saved = ", ".join(f"{count:,} {kind}" for kind, count in sorted(made.items()))
+    print(f"Saved in {reviewing.file}: {saved}." if made else "No new decisions.")
+    for name, count in reading._asdict().items() if reading else ():
+        if count:
+            print(OUTCOMES[name].format(f"{count:,}"))
+    if made:
         print("Next: `graphkit export`, or `graphkit tag` first to let the tagger learn from them.")
-    else:
-        print("No new decisions.")

@@ -15,7 +15,7 @@ from graphkit.errors import InputError
 if TYPE_CHECKING:
     import polars as pl
 
-    from graphkit.review.decisions import Decision
+    from graphkit.review.log import Decision
     from graphkit.review.reviewing import Review
     from graphkit.review.synsets import Synset
 

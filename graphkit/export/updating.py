@@ -17,7 +17,8 @@ from graphkit.export.about import about
 from graphkit.export.outline import OPENING_TAG, Edit, Element, with_attributes
 from graphkit.inventory.known import bare, translate_ilis, word_ids_of
 from graphkit.inventory.lmf import AUTOMATIC
-from graphkit.review.decisions import Word, definitions
+from graphkit.review.decisions import Word
+from graphkit.review.log import definitions
 from graphkit.review.results import Results
 
 SENSE_ATTRIBUTES = {"id", "synset", "confidenceScore", "status"}
@@ -27,7 +28,7 @@ class Today:
     """What the workspace now says of one language's links."""
 
     def __init__(self, results: Results, lang: str) -> None:
-        self.results, self.lang, self.decisions = results, lang, results.decisions(results.file)
+        self.results, self.lang, self.decisions = results, lang, results.decisions()
         links = results.links().filter(lang=lang)
         columns = "source", "synset", "publish", "review", "count"
         rows = links.select(*columns, status=lmf.status(), score=lmf.score().cast(pl.String))
@@ -51,7 +52,7 @@ class Today:
         if self.decisions.corrected(word, synset) != word:
             return True
         if link := self.link(written, pos, synset):
-            return link["review"] == "rejected" or (automatic and not link["publish"])
+            return link["review"] in ("rejected", "disputed") or (automatic and not link["publish"])
         if not automatic:
             return False
         return (word.id, synset) in self.exported
@@ -149,7 +150,7 @@ def _redefined(today: Today, synsets: dict[str, Element], data: bytes) -> Iterat
     earlier = definitions(today.results.file)
     for name, new in today.decisions.synsets.new.items():
         for definition in synsets[name].named("Definition") if name in synsets else ():
-            if (name, definition.text(data)) in earlier:
+            if definition.text(data) in earlier:
                 yield _with_text(definition, new.gloss, data)
 
 

@@ -1,5 +1,7 @@
 """Which links are published before anyone has reviewed them."""
 
+from collections.abc import Mapping
+
 import polars as pl
 
 from graphkit.base.ids import lang_of, lemma_of
@@ -19,6 +21,8 @@ ACRONYM = "held: an acronym that nothing near it explains"
 DOUBTFUL = "held: a name that may well mean something else"
 UNTRANSLATED = "held: a word left in {}"
 CATEGORY = "held: a word of another part of speech"
+GAP = "held: a lexical gap"
+ACCEPTED_ONLY = 2.0  # a cutoff that no confidence reaches
 
 
 def decide(
@@ -92,25 +96,44 @@ def _miscited(aligned: pl.DataFrame) -> pl.Series:
 
 
 def is_publishable() -> pl.Expr:
-    held = pl.col("evidence").list.eval(pl.element().str.starts_with("held: ")).list.any()
-    return (pl.col("confidence") >= model.PUBLISH) & ~held
+    return (pl.col("confidence") >= model.PUBLISH) & ~_is_held()
+
+
+def _is_held() -> pl.Expr:
+    return pl.col("evidence").list.eval(pl.element().str.starts_with("held: ")).list.any()
+
+
+def is_eligible() -> pl.Expr:
+    """Whether only its confidence decides if a link is published unreviewed."""
+    return ~_is_held() | (pl.col("known") & ~_outweighs_known())
+
+
+def published_from(cutoffs: Mapping[str, float]) -> pl.Expr:
+    """`publish`, if each language's unreviewed links need this confidence."""
+    cutoff = pl.col("lang").replace_strict(cutoffs, default=model.PUBLISH, return_dtype=pl.Float64)
+    unreviewed = (pl.col("review") == "") & is_eligible() & (pl.col("confidence") >= cutoff)
+    return (pl.col("review") == "accepted") | unreviewed
+
+
+def _outweighs_known() -> pl.Expr:
+    return is_offensive() | pl.col("evidence").list.contains(GAP)
 
 
 def with_known(links: pl.DataFrame, known: pl.DataFrame) -> pl.DataFrame:
-    """A link that the user's wordnet has is sure, unless it was rejected. An offensive one still waits."""
+    """A link that the user's wordnet has is sure, unless a reviewer rejects it. An offensive one still waits."""
     links = links.join(known.with_columns(listed=True), on=LINK, how="left", maintain_order="left")
     listed = pl.col("listed").is_not_null()
-    stands = listed & (pl.col("review") != "rejected")
+    stands = listed & pl.col("review").is_in(["", "accepted"])
     return links.with_columns(
         confidence=pl.when(stands).then(pl.max_horizontal("confidence", KNOWN)).otherwise("confidence"),
-        publish=pl.col("publish") | stands & ~is_offensive(),
+        publish=pl.col("publish") | stands & ~_outweighs_known(),
         known=pl.col("known") | listed,
     ).drop("listed")
 
 
 def held_because() -> pl.Expr:
     """Why a link waits for review, or an empty string."""
-    reason = pl.col("evidence").list.eval(pl.element().str.extract("^held: (.*)")).list.join("")
+    reason = pl.col("evidence").list.eval(pl.element().str.extract("^held: (.*)")).list.join("; ")
     return pl.when(~pl.col("publish"), review="").then(reason).otherwise(pl.lit(""))
 
 

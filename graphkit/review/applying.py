@@ -8,10 +8,11 @@ from graphkit.base.progress import note
 from graphkit.base.schemas import LINK, graph_schemas, strings
 from graphkit.base.stages import Written, stage
 from graphkit.base.storage import Tables
-from graphkit.links.publishing import is_publishable, with_known
+from graphkit.links.publishing import GAP, is_publishable, with_known
 from graphkit.links.table import LINKS, graph_tables, in_order
-from graphkit.review.decisions import Decisions, Move, Word
+from graphkit.review.decisions import Decisions, Link, Move, Word
 from graphkit.review.following import FOLLOWED, KEPT
+from graphkit.review.opinions import DISPUTED
 from graphkit.review.synsets import Synset, Synsets
 from graphkit.senses.examples import PER_LINK
 
@@ -41,11 +42,10 @@ def apply_decisions(
         links = _corrected(links, corrections)
         moved = corrections.select("source", "corrected").filter(pl.col("source") != pl.col("corrected"))
         tables["corrections"] = moved.unique(maintain_order=True)
-    if decisions.verdicts:
-        links = _reviewed(links, decisions, languages)
+    if decisions.lemmas or decisions.verdicts or decisions.gaps:
+        links = _reviewed(_held_in_gaps(links, decisions), decisions, languages)
+        links = in_order(with_known(links, known))  # a link that she corrected or added may be a known one
         tables |= _new_synsets(links, decisions.synsets)
-    if decisions.lemmas or decisions.verdicts:  # a link that she corrected or added may be a known one
-        links = in_order(with_known(links, known))
     return tables | {"links": links} | graph_tables(links)
 
 
@@ -67,7 +67,7 @@ def with_verdicts(verdicts: pl.DataFrame, decisions: Decisions) -> pl.DataFrame:
         word = Word(*split_word_id(source))
         spellings.setdefault(decisions.corrected(word, synset).id, []).append(word)
     for (source, synset), (word, review) in reviews.items():
-        if synset not in decisions.synsets.new:
+        if synset not in decisions.synsets.new and review != DISPUTED:
             words = [
                 one for one in spellings.get(source, ()) if decisions.corrected(one, synset).id == source
             ]
@@ -110,10 +110,26 @@ def _corrected(links: pl.DataFrame, corrections: pl.DataFrame) -> pl.DataFrame:
     return pl.concat(part.select(*LINKS) for part in (links.filter(~touched), merged))
 
 
+def _held_in_gaps(links: pl.DataFrame, decisions: Decisions) -> pl.DataFrame:
+    gaps = [f"{lang} {synset}" for (lang, synset), (_, is_gap) in decisions.writings().items() if is_gap]
+    in_gap = pl.concat_str("lang", "synset", separator=" ").is_in(gaps)
+    return links.with_columns(
+        evidence=pl.when(in_gap).then(pl.concat_list("evidence", pl.lit(GAP))).otherwise("evidence"),
+        publish=pl.col("publish") & ~in_gap,
+    )
+
+
+def reviews_of(links: pl.DataFrame, decisions: Decisions) -> dict[Link, tuple[Word, str]]:
+    """`Decisions.reviews`, with those of `links` that have no verdict, but a lemma on which reviewers differ."""
+    respelled = links.filter(pl.col("source").is_in([word for word, _ in decisions.spelling_histories()]))
+    rows = respelled.select(*Word._fields, "synset").rows()
+    return decisions.reviews((Word(*word), synset) for *word, synset in rows)
+
+
 def _reviewed(links: pl.DataFrame, decisions: Decisions, languages: list[str]) -> pl.DataFrame:
     rows = [
         (source, *word, synset, review)
-        for (source, synset), (word, review) in decisions.reviews().items()
+        for (source, synset), (word, review) in reviews_of(links, decisions).items()
         if word.lang in languages
     ]
     names = ["source", *Word._fields, "synset", "review"]

@@ -10,7 +10,8 @@ from collections.abc import Collection
 from dataclasses import replace
 
 from graphkit.base.ids import split_word_id
-from graphkit.review.decisions import Decisions, Move, Word
+from graphkit.review.decisions import Decisions, Link, Move, Word
+from graphkit.review.opinions import DISPUTED, Opinion, agreed, in_order, standing
 from graphkit.review.words import Counts, Words
 
 FOLLOWED, OVERRULED, KEPT, UNMATCHED = "followed", "overruled", "kept", "unmatched"
@@ -18,15 +19,13 @@ CLEARLY = 2 / 3  # the share of a form's tokens with a link that one word must h
 WHOLLY = 0.9  # and of all its tokens, to take over what no link points to
 ALIKE = 5  # first letters that make a word worth suggesting
 
-type Link = tuple[str, str]  # a word id and a synset
-
 
 def follow(decisions: Decisions, words: Words, own: Collection[str] = ()) -> Decisions:
     """The decisions on today's words, with their `moves`. The word ids in `own` are a person's, and stay."""
-    if not (decisions.verdicts or decisions.lemmas):
+    if not ((said := [*decisions.verdicts, *decisions.notes]) or decisions.lemmas):
         return decisions
-    synsets = {synset for _, synset, _ in decisions.verdicts} | {synset for _, synset in decisions.lemmas}
-    named = {word.id for word, _, _ in decisions.verdicts} | {source for source, _ in decisions.lemmas}
+    synsets = {synset for _, synset, _ in said} | {synset for _, synset in decisions.lemmas}
+    named = {word.id for word, _, _ in said} | {source for source, _ in decisions.lemmas}
     linkable, heirs = words.linkable(synsets), words.heirs(named)
     found = replace(decisions, lemmas=dict(decisions.lemmas), moves=[])
     _follow_corrections(found, words, linkable, heirs)
@@ -89,8 +88,9 @@ def _follow_verdicts(
     def link_of(word: Word, synset: str) -> Link:
         return found.corrected(word, synset).id, synset
 
-    # Each link's last verdict, and its place in the file.
-    last = {link_of(word, synset): (at, review) for at, (word, synset, review) in enumerate(found.verdicts)}
+    judged = found.by_link(found.verdicts)
+    histories = {link: history for link, (_, history) in judged.items()}
+    reviews = {link: agreed(history) for link, history in histories.items()}
     respelled = {source for source, _ in found.lemmas}
     possible = {
         link_of(words.word(source), synset) if source in respelled else (source, synset)
@@ -98,43 +98,75 @@ def _follow_verdicts(
         for source in linked
     }
     hers = {(right.id, synset) for (_, synset), right in found.lemmas.items()} | {(word, "") for word in own}
-    strays = [link for link, (_, review) in last.items() if review and link not in possible]
-    free = {link for link in strays if link not in hers and (link[0], "") not in hers}
+    strays = [link for link, review in reviews.items() if review and link not in possible]
+    noted = found.by_link(found.notes).keys() - possible - histories.keys()
+    free = {link for link in (*strays, *noted) if link not in hers and (link[0], "") not in hers}
     moved = _destinations(sorted(free), words, linkable, heirs)
     # That *pomme de terre* is a potato does not make *pomme* one.
     parts = set(words.former.filter("part").select("old", "source").rows())
-    moved = {
-        link: heir
+    targets = {
+        link: target
         for link, heir in moved.items()
-        if last[link][1] == "rejected" or (link[0], heir) not in parts
+        if reviews.get(link) != "accepted" or (link[0], heir) not in parts
+        if not _is_meant(
+            histories.get(link, []), histories.get(target := link_of(words.word(heir), link[1]), [])
+        )
     }
-    targets = {link: link_of(words.word(heir), link[1]) for link, heir in moved.items()}
-    # She accepted this spelling after she had rejected the corpus's, so she means it as it stands.
-    for link, target in list(targets.items()):
-        at, review = last[link]
-        if review == "accepted" and target in last and last[target][1] == "rejected" and last[target][0] < at:
-            del targets[link]
-
-    # A rejection may have been of the old form alone, so an acceptance outweighs it.
-    said: dict[Link, str] = {}
+    arriving: dict[Link, list[Link]] = {}
     for link, target in targets.items():
-        said[target] = min(said.get(target, "rejected"), last[link][1])
-    latest = {target: last[link][0] for link, target in sorted(targets.items(), key=lambda one: last[one[0]])}
-    for target in said.keys() & last.keys():
-        if last[target][1] or last[target][0] > latest[target]:
-            said[target] = last[target][1]
+        arriving.setdefault(target, []).append(link)
+    merged = {
+        target: _merged(histories.get(target, []), [histories.get(link, []) for link in links])
+        for target, links in arriving.items()
+    }
 
     for link in strays:
-        word, synset, review = found.verdicts[last[link][0]]
-        decided = *found.corrected(word, synset), synset, review.removesuffix("ed")
+        (word, _), synset, review = judged[link], link[1], reviews[link]
+        decided = *word, synset, review if review == DISPUTED else review.removesuffix("ed")
         if link in targets:
-            outcome = FOLLOWED if said[targets[link]] == review else OVERRULED
+            outcome = FOLLOWED if agreed(merged[targets[link]]) in (review, DISPUTED) else OVERRULED
             found.moves.append(Move(*decided, outcome, words.word(moved[link]).lemma))
         elif review == "rejected" or (link in free and synset not in found.synsets.new):
             near = _near(link[0], heirs.get(link[0], {}), linkable.get(synset, {}), words)
-            found.moves.append(Move(*decided, KEPT if review == "accepted" else UNMATCHED, near))
-    staying = [row for row in found.verdicts if link_of(*row[:2]) not in targets]
-    found.verdicts = staying + [(words.word(moved[link]), link[1], said[to]) for link, to in targets.items()]
+            found.moves.append(Move(*decided, UNMATCHED if review == "rejected" else KEPT, near))
+    if targets:
+        now = {link: words.word(moved[link]) for link in targets}
+        gone = targets.keys() | merged.keys()
+        found.verdicts = [row for row in found.verdicts if link_of(*row[:2]) not in gone] + [
+            (now[links[0]], target[1], opinion)
+            for target, links in arriving.items()
+            for opinion in merged[target]
+        ]
+        found.notes = [
+            (now.get(link_of(word, synset), word), synset, one) for word, synset, one in found.notes
+        ]
+
+
+def _is_meant(old: list[Opinion], new: list[Opinion]) -> bool:
+    """Whether someone accepted this spelling after she had rejected the corpus's, so means it as it stands."""
+    theirs = standing(new)
+    return any(
+        one.said == "accepted"
+        and who in theirs
+        and theirs[who].said == "rejected"
+        and theirs[who].order < one.order
+        for who, one in standing(old).items()
+    )
+
+
+def _merged(own: list[Opinion], arriving: list[list[Opinion]]) -> list[Opinion]:
+    """A link's history, with those that follow to it. Each reviewer's verdicts are weighed by themselves."""
+    history = in_order(one for part in (own, *arriving) for one in part)
+    direct, old = standing(own), [standing(part) for part in arriving]
+    for who, last in standing(history).items():
+        if hers := [part[who] for part in old if who in part and part[who].said]:
+            # A rejection may have been of the old form alone, so an acceptance outweighs it.
+            best = min(hers, key=lambda one: one.said)
+            if who in direct and (direct[who].said or direct[who].order > max(one.order for one in hers)):
+                best = direct[who]
+            if best.said != last.said and not last.settle:
+                history.append(best._replace(order=history[-1].order, settle=False, from_page=False))
+    return history
 
 
 def _destinations(

@@ -1,7 +1,7 @@
-"""Make decisions. The terminal, the spreadsheet and the Python API all go through `Review`."""
+"""Make decisions. The terminal, the spreadsheet, the page and the Python API all go through `Review`."""
 
-from collections.abc import Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from collections.abc import Mapping, Sequence
+from contextlib import AbstractContextManager
 from itertools import count
 from pathlib import Path
 from typing import Any
@@ -15,10 +15,14 @@ from graphkit.languages import fold
 from graphkit.languages.tags import choose_language
 from graphkit.links.publishing import is_offensive
 from graphkit.links.table import LONG_SHOT
-from graphkit.review import decisions, sheet
-from graphkit.review.decisions import Decision, Word, word_named
+from graphkit.review import answers, audit, sheet, team
+from graphkit.review.decisions import Decisions, Word, word_named
+from graphkit.review.ledger import Ledger
+from graphkit.review.log import Decision, now, person
+from graphkit.review.opinions import DISPUTED
 from graphkit.review.results import Results
-from graphkit.review.rows import tidy
+from graphkit.review.rows import at, tidy
+from graphkit.review.steps import read_steps, take_steps
 from graphkit.review.synsets import Synset, Synsets
 
 
@@ -33,34 +37,67 @@ class Review:
     'berge'
     """
 
-    def __init__(self, file: Path, results: Results, lang: str | None = None) -> None:
+    def __init__(
+        self,
+        file: Path,
+        results: Results,
+        lang: str | None = None,
+        *,
+        reviewer: str = "",
+        settle: bool = False,
+    ) -> None:
         self.file, self.results, self.inventory = file, results, results.inventory
         self.languages = [choose_language(lang, results.languages)] if lang else results.languages
-        self.steps: list[list[Decision]] = []  # what `undo` takes back
-        self._pending: list[Decision] | None = None
-        self.decided = results.decisions(file)
+        self.reviewer, self.settle = tidy(reviewer), settle
+        self._ledger = Ledger(file, results)
+        self.steps = self._ledger.steps  # what `undo` takes back
+
+    @property
+    def decided(self) -> Decisions:
+        return self._ledger.decided
 
     @property
     def synsets(self) -> Synsets:
-        return self.decided.synsets
+        return self._ledger.draft.synsets
 
-    def links(self, word: str | None = None) -> pl.DataFrame:
-        """The undecided links, most useful first; or all that a word of either language has.
+    def links(self, word: str | None = None, among: pl.Expr | None = None) -> pl.DataFrame:
+        """The undecided links, most useful first; or all that a word of either language has, or that are `among`.
 
         A decision is useful where it is likely to change what is published, and the link is frequent.
-        Offensive senses come before all others, since only a person can publish one.
+        Offensive senses come before all others, since only a person can publish one. A review that settles has
+        the disputed links too, and before those.
         """
         links = self.results.links().filter(pl.col("lang").is_in(self.languages))
-        if not word:
-            links = links.filter(~pl.col("known") | is_offensive(), review="")
-        else:
+        disputed = (pl.col("review") == DISPUTED) & self.settle
+        if word:
             own = lemma_of("source").is_in([fold(word, lang) for lang in self.languages])
             links = links.filter(own | pl.col("via").list.contains(fold(word, self.inventory.lang)))
             if links.is_empty():
                 raise InputError(f"{word!r} has no links. `graphkit show WORD` finds a form's lemma.")
+        if among is not None:
+            links = links.filter(among)
+        elif not word:
+            links = links.filter(disputed | (~pl.col("known") | is_offensive()) & (pl.col("review") == ""))
         mistaken = pl.when("publish").then(1 - pl.col("confidence")).otherwise("confidence")
         waiting = is_offensive() & (pl.col("confidence") >= LONG_SHOT) & (pl.col("review") == "")
-        return links.sort(waiting, mistaken * pl.col("count").log1p(), descending=True, maintain_order=True)
+        useful = mistaken * pl.col("count").log1p()
+        return links.sort(disputed, waiting, useful, descending=True, maintain_order=True)
+
+    def audit(self, n: int) -> pl.DataFrame:
+        """A random sample of `n` links of each language, as rows of `links()` with an `audit` column.
+
+        A decision counts towards the estimate of precision if it is given that cell.
+
+        >>> with workspace.review() as review:
+        ...     for link in review.audit(20).iter_rows(named=True):
+        ...         review.accept(link["lemma"], link["synset"], audit=link["audit"])
+        >>> workspace.status()["precision"]["fr"]["judged"]
+        20
+        """
+        if n < 1:
+            raise InputError(f"An audit needs at least one link, not {n}.")
+        links, who = self.results.links(), person(self.reviewer)
+        return pl.concat(audit.draw(links, self.decided, lang, n, who) for lang in self.languages)
 
     def clusters(self) -> pl.DataFrame:
         """The induced senses: id, lang, pos, their `lemmas` and `english` words, `features`, `count`, `matched`.
@@ -95,30 +132,33 @@ class Review:
     def standing(self, link: Mapping[str, Any]) -> tuple[Word, str]:
         """For a row of `links()`: its word and its review, after what has been decided since."""
         word = self.decided.corrected(Word(link["lang"], link["lemma"], link["pos"]), link["synset"])
-        return word, self.decided.reviews().get((word.id, link["synset"]), (word, ""))[1]
+        reviews = self.decided.reviews([(word, link["synset"])], link["synset"])
+        return word, reviews.get((word.id, link["synset"]), (word, ""))[1]
 
-    def accept(self, lemma: str, synset: str, *, lang: str = "", note: str = "") -> None:
+    def accept(self, lemma: str, synset: str, *, lang: str = "", note: str = "", audit: str = "") -> None:
         """Publish this link. The word and the link may both be new."""
-        row = self._row("accept", lemma, lang, self.synsets[synset], note=tidy(note))
-        with self.together():
-            if self._passes_for_a_form(Word(row.lang, row.lemma, row.pos), row.synset):
-                self._record(row._replace(decision="correct", new_lemma=row.lemma, note=""))
-            self._record(row)
+        self._record(self._row("add", lemma, lang, self.synsets[synset], note=tidy(note), audit=audit))
 
-    def reject(self, lemma: str, synset: str, *, lang: str = "", note: str = "") -> None:
+    def reject(self, lemma: str, synset: str, *, lang: str = "", note: str = "", audit: str = "") -> None:
         """Never publish this link."""
-        self._record(self._row("reject", lemma, lang, self.synsets[synset], note=tidy(note)))
+        self._record(self._row("reject", lemma, lang, self.synsets[synset], note=tidy(note), audit=audit))
 
     def clear(self, lemma: str, synset: str, *, lang: str = "", note: str = "") -> None:
-        """Leave this link to the tagger again."""
+        """Withdraw your verdict on this link."""
         self._record(self._row("clear", lemma, lang, self.synsets[synset], note=tidy(note)))
 
-    def correct(self, lemma: str, new_lemma: str, *, pos: str = "", synset: str = "", lang: str = "") -> None:
+    def note(self, lemma: str, synset: str, note: str, *, lang: str = "") -> None:
+        """Write a note on this link, with no verdict. An empty one removes yours."""
+        self._record(self._row("note", lemma, lang, self.synsets[synset], note=tidy(note)))
+
+    def correct(
+        self, lemma: str, new_lemma: str, *, pos: str = "", synset: str = "", lang: str = "", audit: str = ""
+    ) -> None:
         """Respell a word: in all its links for this part of speech, or only in its link to this synset."""
         if not tidy(new_lemma):
             raise InputError(f"The right spelling of {lemma!r} is missing.")
         found = self.synsets[synset] if synset else None
-        self._record(self._row("correct", lemma, lang, found, pos, new_lemma=tidy(new_lemma)))
+        self._record(self._row("correct", lemma, lang, found, pos, new_lemma=tidy(new_lemma), audit=audit))
 
     def add_synset(
         self, lemmas: str | Sequence[str], hypernym: str, definition: str, *, lang: str = ""
@@ -131,59 +171,65 @@ class Review:
         name = self._name_for(lang, above, definition)
         with self.together():
             self._record(Decision("new", lang, "", above.pos, *self._cells(above), "", name, definition))
-            self.synsets.add(name, above, definition)
             for lemma in [lemmas] if isinstance(lemmas, str) else lemmas:
                 self.accept(lemma, name, lang=lang)
         return name
 
-    def define(self, synset: str, definition: str) -> None:
-        """Correct the definition of a synset that you made. It keeps its id."""
+    def define(self, synset: str, definition: str, *, lang: str = "") -> None:
+        """Define any synset in your language. An empty definition withdraws yours.
+
+        For a synset that you made, this corrects its definition, and it keeps its id.
+        """
         found, definition = self.synsets[synset], tidy(definition)
-        if not found.hypernym:
-            raise InputError(
-                f"{found.name} is {self.inventory.base_name}'s. Only your own synsets can be redefined."
-            )
-        if not definition:
+        if found.hypernym and not definition and not lang:
             raise InputError(f"The definition of {found.name} is missing.")
-        above = self._cells(self.synsets[found.hypernym])
-        self._record(Decision("new", "", "", found.pos, *above, "", found.id, definition))
+        lang = "" if found.hypernym and not lang and len(self.languages) > 1 else self._language(lang)
+        self._record(Decision("define", lang, "", found.pos, *self._cells(found), definition=definition))
+
+    def gap(self, synset: str, is_gap: bool = True, *, lang: str = "") -> None:
+        """Say that the language has no word for this synset, or take that back."""
+        found, decision = self.synsets[synset], "gap" if is_gap else "no gap"
+        self._record(Decision(decision, self._language(lang), "", found.pos, *self._cells(found)))
 
     def write_sheet(self, path: Path | str, links: pl.DataFrame) -> None:
-        """Write some of `links()` to a new spreadsheet: .xlsx, .csv or .tsv."""
-        sheet.write_sheet(self.inventory, links, Path(path))
+        """Write some of `links()`, or an `audit()`, to a new spreadsheet: .xlsx, .csv or .tsv."""
+        sheet.write_sheet(self.decided, links, Path(path), self.reviewer, len(self._ledger.rows))
+
+    def read(self, *paths: Path | str) -> team.Reading:
+        """Record what is new in edited spreadsheets, and in files that the page saved.
+
+        One mistake in them, and nothing is recorded. Returns counts of what they disputed and replaced.
+        """
+        ledger, repeated = self._ledger, 0
+        with ledger.alone():
+            before, bounds = team.disputes(self.decided), [len(ledger.rows)]
+            for path in map(Path, paths):
+                if saved := read_steps(path):
+                    with at(str(path)):
+                        repeated += take_steps(ledger, self._record, *saved, self.reviewer, self.settle)
+                else:
+                    repeated += answers.take_sheet(
+                        ledger, self._record, path, self.word, self.reviewer, self.settle
+                    )
+                bounds.append(len(ledger.rows))
+            return team.reading(before, self.decided, bounds, repeated)
 
     def read_sheet(self, path: Path | str) -> None:
-        """Record what is new in an edited spreadsheet. One mistake in it, and nothing is recorded."""
-        with self.together():
-            for row in sheet.read_sheet(Path(path), self.decided, self.word, self._passes_for_a_form):
-                self._record(
-                    row._replace(ili=self.synsets[row.synset].ili, inventory=self.inventory.base_name)
-                )
+        """`read`, for one spreadsheet."""
+        self.read(path)
+
+    def take_steps(self, steps: list[dict[str, Any]], inventory: str) -> None:
+        """Record those of the page's steps that are not recorded yet: all of them, or none."""
+        with self._ledger.alone():
+            take_steps(self._ledger, self._record, steps, inventory, self.reviewer, None)
 
     def undo(self) -> list[Decision]:
         """Take back this review's last step. Returns its decisions."""
-        if not self.steps:
-            raise InputError("There is nothing to undo.")
-        decisions.append(self.file, [row._replace(decision="undo") for row in self.steps[-1]])
-        self.decided = self.results.decisions(self.file)
-        return self.steps.pop()
+        return self._ledger.undo()
 
-    @contextmanager
-    def together(self) -> Iterator[None]:
+    def together(self) -> AbstractContextManager[None]:
         """Make the block's decisions one step: all are written, or none."""
-        if self._pending is not None:
-            yield
-            return
-        self._pending = []
-        try:
-            yield
-            if self._pending:
-                decisions.append(self.file, self._pending)
-                self.steps.append(self._pending)
-                for row in self._pending:
-                    decisions.take(self.decided, row, self.languages)
-        finally:
-            self._pending = None
+        return self._ledger.together()
 
     def word(self, lemma: str, lang: str, synset: Synset | None, pos: str = "") -> Word:
         return word_named(tidy(lemma), self._language(lang), pos, synset, self.languages)
@@ -206,13 +252,28 @@ class Review:
         words = self.results.words
         if word.id not in words.heirs([word.id]) or word.id in words.linkable([synset]).get(synset, ()):
             return False
-        hers = {(right.id, scope) for (_, scope), right in self.decided.lemmas.items()}
-        return self.decided.corrected(word, synset) == word and not hers & {(word.id, ""), (word.id, synset)}
+        known = self._ledger.draft
+        hers = {(right.id, scope) for (_, scope), right in known.lemmas.items()}
+        return known.corrected(word, synset) == word and not hers & {(word.id, ""), (word.id, synset)}
 
     def _record(self, row: Decision) -> None:
+        """Sign it and add it. `add` is an acceptance whose lemma a person chose."""
+        date = now() if self.settle or not row.date else row.date  # an old file settles as of today
+        row = row._replace(reviewer=row.reviewer or self.reviewer, date=date, settle="yes" * self.settle)
         with self.together():
-            assert self._pending is not None
-            self._pending.append(row)
+            if row.decision == "add":
+                if self._passes_for_a_form(Word(row.lang, row.lemma, row.pos), row.synset):
+                    self._ledger.add(row._replace(decision="correct", new_lemma=row.lemma, note="", audit=""))
+                row = row._replace(decision="accept")
+            self._ledger.add(self._as_rewording(row) if row.decision == "define" else row)
+
+    def _as_rewording(self, row: Decision) -> Decision:
+        """A new synset has one definition of its own, in the language that it was made in."""
+        own, lang = self.synsets.new.get(row.synset), self._ledger.draft.made_in.get(row.synset)
+        if not (own and row.definition) or (lang and row.lang and lang != row.lang):
+            return row
+        synset, ili, _ = self._cells(self.synsets[own.hypernym])
+        return row._replace(decision="new", lang="", synset=synset, ili=ili, new_synset=own.id)
 
     def _row(
         self, decision: str, lemma: str, lang: str, synset: Synset | None, pos: str = "", **rest: str

@@ -15,10 +15,12 @@ import polars as pl
 
 from graphkit.base.decoding import find_encoding, open_text, zip_members
 from graphkit.base.escaping import for_spreadsheet, unguarded
+from graphkit.base.progress import note
 from graphkit.base.storage import atomic
 from graphkit.errors import InputError
 
 NEEDED = ("decision", "lemma", "synset")  # the headings by which the header row is known
+LINE_END = "\r*\n|\r"
 TITLES = 50  # rows that may stand above it
 UNSEEN = re.compile(r"\x1b\[[\d;]*[A-Za-z]|[\x00-\x08\x0e-\x1b\x7f\u200b\ufeff]")  # terminal codes too
 
@@ -39,7 +41,7 @@ def read_rows(path: Path) -> Iterator[Row]:
     """The rows under the header, without empty ones and repeats of the header."""
     header: list[str] = []
     for place, raw in _workbook_cells(path) if is_workbook(path) else _text_cells(path):
-        cells = [unguarded(tidy(cell)) for cell in raw]
+        cells = [cell and unguarded(tidy(cell)) for cell in raw]
         if _is_header(cells):
             header = _headings(cells)
             if twice := [name for name in header if name and header.count(name) > 1]:
@@ -52,6 +54,8 @@ def read_rows(path: Path) -> Iterator[Row]:
 
 def tidy(text: str) -> str:
     """On one line, with single spaces and composed accents, and without what cannot be seen."""
+    if not text.isascii():  # JSON and a command's arguments can hold half of a surrogate pair
+        text = text.encode(errors="ignore").decode()
     return " ".join(unicodedata.normalize("NFC", UNSEEN.sub("", text)).split())
 
 
@@ -72,7 +76,7 @@ def _no_header(path: Path) -> InputError:
 
 def _lines(path: Path) -> list[str]:
     with open_text(path) as text:
-        return [line.lstrip("\ufeff") for line in re.split("\r*\n|\r", text.read())]
+        return [line.lstrip("\ufeff") for line in re.split(LINE_END, text.read())]
 
 
 def _layout(path: Path, lines: list[str]) -> tuple[int, str, list[str]]:
@@ -133,22 +137,50 @@ def workbook_rows(path: Path, is_start: Callable[[list[str]], bool] = any) -> It
         raise InputError(f"{path} is damaged, or is no Excel workbook. Save it again as .xlsx.") from error
 
 
-def append_rows(path: Path, rows: Sequence[dict[str, str]]) -> None:
-    """Add rows in the file's own encoding, delimiter and order of columns. All are on disk on return, or none."""
-    _, delimiter, header = _layout(path, _lines(path))
+def line_end(text: str) -> str:
+    return next((end for end in ("\r\n", "\n", "\r") if end in text), "\n")
+
+
+def with_headings(path: Path, text: str, names: Sequence[str], hers: Sequence[str] = ()) -> str:
+    """The file's text, with those of `names` that its header lacks. A column named in `hers` makes way."""
+    parts = re.split(f"({LINE_END})", text)
+    number, delimiter, header = _layout(path, parts[::2])
+    cells = parts[2 * number].split(delimiter)
+    for column, name in enumerate(header):
+        if name in hers:
+            cells[column] = header[column] = f"my_{name}"
+            note(f"graphkit now needs the heading {name!r} in {path.name}. Your own column is my_{name}.")
+    # She may have typed something beside a row, in a column with no heading.
+    rows = csv_rows(path, (line.rstrip(" ") for line in parts[2 * number :: 2]), delimiter, number)
+    cells += [""] * (max(len(row) for _, row in rows) - len(cells))
+    parts[2 * number] = delimiter.join([*cells, *(name for name in names if name not in header)])
+    return "".join(parts)
+
+
+def append_rows(
+    path: Path, rows: Sequence[dict[str, str]], migrate: Callable[[Path, str], str] | None = None
+) -> None:
+    """Add rows in the file's own encoding, delimiter and order of columns. All are on disk on return, or none.
+
+    `migrate` changes the text that is there first.
+    """
+    held, encoding = path.read_bytes(), find_encoding(path)
+    utf16 = "utf-16-be" if held.startswith(codecs.BOM_UTF16_BE) else "utf-16-le"
+    encoding = {"utf-8-sig": "utf-8", "utf-16": utf16}.get(encoding.lower(), encoding)
+    text = held.decode(encoding)
+    if migrate:
+        mark = "\ufeff" * text.startswith("\ufeff")
+        held = (text := mark + migrate(path, text.removeprefix(mark))).encode(encoding)
+    _, delimiter, header = _layout(path, re.split(LINE_END, text, maxsplit=TITLES))
     if missing := sorted({name for row in rows for name, cell in row.items() if cell} - set(header)):
         raise InputError(
             f"{path} has lost its column {missing[0]!r}. Add that heading to its header row again."
         )
     table = pl.DataFrame([[row.get(name, "") for name in header] for row in rows], orient="row")
-    held, encoding = path.read_bytes(), find_encoding(path)
-    # The file has its byte order mark already.
-    utf16 = "utf-16-be" if held.startswith(codecs.BOM_UTF16_BE) else "utf-16-le"
-    encoding = {"utf-8-sig": "utf-8", "utf-16": utf16}.get(encoding.lower(), encoding)
-    end = next((end for end in ("\r\n", "\n", "\r") if end.encode(encoding) in held), "\n")
-    text = for_spreadsheet(table).write_csv(include_header=False, separator=delimiter, line_terminator=end)
+    end = line_end(text)
+    added = for_spreadsheet(table).write_csv(include_header=False, separator=delimiter, line_terminator=end)
     try:
-        data = (text if held.endswith(end[-1].encode(encoding)) else end + text).encode(encoding)
+        data = (added if text.endswith(end[-1]) else end + added).encode(encoding)
     except UnicodeEncodeError as error:
         raise InputError(
             f"{path} was saved as {encoding}, which has no {error.object[error.start]!r}. Save it as UTF-8."

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable
 from dataclasses import dataclass, field
-from functools import cache, cached_property
+from functools import cache, lru_cache
 from typing import NamedTuple
 
 import polars as pl
@@ -30,14 +30,16 @@ def _rows(inventory: Inventory, column: str) -> dict[str, int]:
     return dict(zip(keys, range(len(keys)), strict=True))
 
 
+@lru_cache(1 << 16)
+def _synset(inventory: Inventory, row: int) -> Synset:
+    cells = inventory.synsets.row(row, named=True)
+    return Synset(**{name: cells[name] for name in Synset._fields if name != "hypernym"})
+
+
 @dataclass
 class Synsets:
     inventory: Inventory
     new: dict[str, Synset] = field(default_factory=dict)
-
-    @cached_property
-    def _table(self) -> pl.DataFrame:
-        return self.inventory.synsets.with_columns(hypernym=pl.lit("")).select(Synset._fields)
 
     def find(self, reference: str) -> Synset | None:
         key = reference.strip().lower()
@@ -47,13 +49,13 @@ class Synsets:
         for spelling in (key, re.sub(r"(?<=\d-)s$|(?<=\.)s(?=\.\d+$)", "a", key)):
             for column in ("id", "ili", "name"):
                 if (row := _rows(self.inventory, column).get(spelling)) is not None:
-                    return Synset(*self._table.row(row))
+                    return _synset(self.inventory, row)
         return None
 
     def __getitem__(self, reference: str) -> Synset:
         if found := self.find(reference):
             return found
-        sample = self._table.row(self._table.height // 2, named=True)
+        sample = self.inventory.synsets.row(self.inventory.synsets.height // 2, named=True)
         raise InputError(
             f"{self.inventory.base_name} has no synset {reference!r}. Give an id such as {sample['id']}, an ILI, or a "
             f"name such as {sample['name']}. `graphkit show WORD` lists a word's."

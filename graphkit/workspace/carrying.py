@@ -97,7 +97,7 @@ def _decided_words(state: State) -> set[str]:
     with suppress(InputError):  # a mistake in that file must not keep a text from being unloaded
         decisions = read_decisions(state.root / DECISIONS, state.inventory, state.languages)
         corrected = {name for (source, _), right in decisions.lemmas.items() for name in (source, right.id)}
-        return corrected | {word.id for word, _, _ in decisions.verdicts}
+        return corrected | {word.id for word, _, _ in (*decisions.verdicts, *decisions.notes)}
     return set()
 
 

@@ -15,7 +15,7 @@ from graphkit.corpus.reading import Reading, Text, read_corpus, read_text
 from graphkit.errors import InputError
 from graphkit.inventory import load_inventory
 from graphkit.languages.tags import language_name
-from graphkit.review.decisions import name_language
+from graphkit.review.log import name_language
 from graphkit.workspace import carrying, pipeline, refusing, wordlists
 from graphkit.workspace.aligning import use_given_alignment
 from graphkit.workspace.state import State, StoredCorpus, StoredSide

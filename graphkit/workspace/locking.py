@@ -9,6 +9,7 @@ from pathlib import Path
 
 from filelock import FileLock, Timeout
 
+from graphkit.base.choices import DECISIONS
 from graphkit.base.stages import NAME
 from graphkit.base.storage import PARTIAL, remove
 from graphkit.errors import WorkspaceError
@@ -56,6 +57,11 @@ def sweep(state: State, keep: set[str]) -> None:
     for name in stages_on_disk(state.root) - state.stages_in_use() - keep:
         # Renamed first, so that a half-deleted stage is never taken for a whole one.
         (state.folder / name).rename(state.folder / f"{PARTIAL}{name}")
-    for folder in (state.root, state.folder, state.root / "out"):
+    for folder in (state.folder, state.root / "out"):
         for path in folder.glob(f"{PARTIAL}*"):
+            remove(path)
+    for path in state.root.glob(f"{PARTIAL}*"):
+        from graphkit.review import log
+
+        with log.locked(state.root / DECISIONS):  # another process may be saving a decision in this one
             remove(path)
