@@ -17,7 +17,7 @@ from graphkit import Workspace
 from graphkit.base.schemas import GRAPH
 from graphkit.base.storage import Tables
 from graphkit.graph import open_store, rows
-from graphkit.graph.schema import INVENTORY_TABLES, OWN_ID, any_row
+from graphkit.graph.schema import HIDDEN, INVENTORY_TABLES, any_row
 from graphkit.graph.store import contents_of
 from graphkit.inventory import load_inventory
 
@@ -142,7 +142,7 @@ def neo4j_uri(neo4j_server, served_wordnet, tmp_path):
 def remove_additions(store):
     store.query("MATCH (x) WHERE x.graphkit IS NULL AND NOT x:Graphkit DETACH DELETE x", write=True)
     store.query("MATCH ()-[x]->() WHERE x.graphkit IS NULL DELETE x", write=True)
-    own = {name for table in GRAPH for name in rows.properties(table)} | {OWN_ID}
+    own = {name for table in GRAPH for name in rows.properties(table)} | set(HIDDEN)
     known = store.query("CALL db.propertyKeys() YIELD propertyKey AS name")
     added = {row["name"]: None for row in known if row["name"] not in own | STATE_KEYS}
     for table in GRAPH if added else []:

@@ -12,11 +12,18 @@ from urllib.parse import urlsplit
 import pytest
 from neo4j_fixtures import unavailable
 
-from graphkit.base.stages import CYPHER
+from graphkit.graph import open_store
+from graphkit.graph.neo4j_writer import SET_CAPTION
 from graphkit.graph.queries import cypher
 
 QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync", "--disable-quic"]
 SOURCE, TARGET, SYNSET = "#F5B04C", "#8FCBF2", "#B5E3CD"
+# The rejected synset lies between a good sense and the subsumer. No query returns SEE, so once that is drawn,
+# Browser has added all the edges that it finds between the nodes.
+JUDGED = """MATCH (rive:SourceWord {id: 'fr:rive:n'})-[:LINKED_TO]->(bank:Synset {name: 'bank.n.01'})
+MATCH (bank)-[:IS_A]->(slope)
+CREATE (rive)-[x:LINKED_TO {review: 'rejected', publish: false, confidence: 0.0625}]->(slope)
+CREATE (bank)-[:SEE]->(rive)"""
 PLACES = {
     "geological": (720, 190),
     "slope": (340, 190),
@@ -53,24 +60,32 @@ def enter(page, text):
 
 
 def draw(page, query):
-    """The caption and colour of each node in the query's picture."""
-    enter(page, ":clear")
-    page.get_by_test_id("frame").first.wait_for(state="detached")
+    """The frame with the query's picture."""
+    pictures = page.get_by_test_id("frame").filter(has=page.locator("g.node text"))
+    earlier = pictures.count()
     enter(page, query)
-    page.locator("g.node text").first.wait_for()
-    nodes = page.locator("g.node").all()
-    return {
-        "".join(n.text_content().split()): n.locator("circle.b-outline").get_attribute("fill") for n in nodes
-    }
+    pictures.nth(earlier).wait_for()
+    return pictures.first
 
 
-def screenshot(page, path):
+def nodes(frame):
+    """The colour of each node, by its caption."""
+    read = "all => all.map(n => [n.textContent, n.querySelector('circle.b-outline').getAttribute('fill')])"
+    return {"".join(text.split()): fill for text, fill in frame.locator("g.node").evaluate_all(read)}
+
+
+def captions(frame):
+    """The edges' captions as they are drawn, where a long one is cut short."""
+    return "\n".join(" ".join(text.split()) for text in frame.locator("g.relationship").all_text_contents())
+
+
+def screenshot(page, frame, path):
     """Drag the nodes into rows, as a user would, with the hierarchy at the top."""
-    page.get_by_title("Fullscreen").last.click()
-    page.get_by_label("zoom-to-fit").click()
+    frame.get_by_title("Fullscreen").click()
+    frame.get_by_label("zoom-to-fit").click()
     page.wait_for_timeout(2000)
     for caption, place in PLACES.items():
-        box = page.locator("g.node").filter(has_text=re.compile(f"^\\s*{caption}")).bounding_box()
+        box = frame.locator("g.node").filter(has_text=re.compile(f"^\\s*{caption}")).bounding_box()
         page.mouse.move(box["x"] + box["width"] / 2, box["y"] + box["height"] / 2)
         page.mouse.down()
         page.mouse.move(*place, steps=8)
@@ -79,11 +94,13 @@ def screenshot(page, path):
     page.mouse.move(150, 700)
     page.wait_for_timeout(1000)
     page.screenshot(path=path)
+    frame.get_by_title("Close fullscreen").click()
 
 
 def test_the_summary_leads_to_a_picture(cli, example, neo4j_server, neo4j_uri, page, tmp_path):
     done = cli("run", *example, "-w", tmp_path / "workspace", "--neo4j", neo4j_uri)
     address, query = re.search(r"Browser at (\S+) and paste:\n(.+)", done.out).groups()
+    [style] = re.findall(r"^:style .+", done.out, re.MULTILINE)
     assert address.startswith(neo4j_server.browser) and neo4j_server.password not in done.out + done.err
 
     page.goto(address)
@@ -91,15 +108,27 @@ def test_the_summary_leads_to_a_picture(cli, example, neo4j_server, neo4j_uri, p
     page.get_by_test_id("password").fill(neo4j_server.password)
     page.get_by_test_id("connect").click()
     page.get_by_text("You are connected").wait_for()
-    enter(page, ":style " + (CYPHER / "browser" / "style.grass").read_text(encoding="utf-8"))
-    draw(page, query)
-    assert all(page.locator(f"g.node circle[fill='{colour}']").count() for colour in (SOURCE, TARGET, SYNSET))
+    enter(page, style)
+    frame = draw(page, query)
+    assert set(nodes(frame).values()) == {SOURCE, TARGET, SYNSET}
+    assert re.search(r"^0\.\d+ pub", captions(frame), re.MULTILINE)
 
     enter(page, ":param {word: 'rive', lang: 'fr'}")
     page.get_by_text("Successfully set your parameters").wait_for()
-    drawn = draw(page, cypher("browser/subsumers"))
-    assert drawn["rive"] == SOURCE and drawn["bank"] == drawn["shore"] == TARGET
-    assert drawn["bank.n.01"] == drawn["slope.n.01"] == SYNSET
-    assert any(caption.startswith("geological") for caption in drawn)
+    subsumers = cypher("browser/subsumers")
     if folder := os.environ.get("GRAPHKIT_SCREENSHOTS"):
-        screenshot(page, Path(folder, "browser-rive.png"))
+        screenshot(page, draw(page, subsumers), Path(folder, "browser-rive.png"))
+
+    with open_store(tmp_path, "reviewer", neo4j_uri) as store:
+        store.query(JUDGED + SET_CAPTION, write=True)
+    frame = draw(page, subsumers)
+    frame.locator("g.relationship", has_text="SEE").wait_for(state="attached")
+    drawn = nodes(frame)
+    assert drawn["rive"] == SOURCE and drawn["bank"] == drawn["shore"] == TARGET
+    assert drawn["bank.n.01"] == drawn["shore.n.01"] == SYNSET and "slope.n.01" not in drawn
+    assert any(caption.startswith("geological") for caption in drawn)
+    assert re.findall(r"^0\.\d+ (\w{3})", captions(frame), re.MULTILINE) == ["pub", "pub"]
+
+    frame = draw(page, subsumers.replace("WITH false", "WITH true"))
+    frame.locator("g.relationship", has_text="0.06 rej").wait_for(state="attached")
+    assert nodes(frame)["slope.n.01"] == SYNSET

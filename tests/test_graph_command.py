@@ -37,6 +37,7 @@ def test_parameters_are_json_or_text(cli, finished):
 def test_the_list_needs_no_workspace(cli):
     assert re.search(r"^links +word \[lang\] +A word's links", cli("query", "--list").out, re.MULTILINE)
     assert "MATCH" in cli("query", "--list", "browser/word").out
+    assert re.fullmatch(r":style node .+}\n", cli("query", "--style").out)
 
 
 @pytest.mark.parametrize(

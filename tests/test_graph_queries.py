@@ -6,7 +6,7 @@ from pathlib import Path
 
 import polars as pl
 import pytest
-from graph_toy import link, word, workspace_rows
+from graph_toy import SYNSETS, interrupt, link, word, workspace_rows
 
 from graphkit.errors import InputError, StoreError
 from graphkit.graph import cypher, run_saved, saved_queries
@@ -155,14 +155,91 @@ def test_a_language_is_named_as_for_show(toy):
     assert run_saved(toy.store, "links", ["fr", "fr-CA"], word="rive", lang="fr") == []
 
 
+def pictured(toy, name, **given):
+    """The ids of a picture's nodes."""
+    cells = [cell for row in run_saved(toy.store, name, **given) for cell in row.values()]
+    paths = [path for cell in cells for path in (cell if isinstance(cell, list) else [cell]) if path]
+    return {node["properties"]["id"] for path in paths for node in path["nodes"]}
+
+
+def reviewed(*links):
+    """The toy's rows, with these links in place of any that have the same ends."""
+    rows = workspace_rows()
+    return rows | {"LINKED_TO": [*links, *rows["LINKED_TO"]]}
+
+
+def rejected(source, synset):
+    return link(source, synset, 0.99, review="rejected", publish=False)
+
+
 def test_pictures(toy):
     toy.sync()
     for name, (given, ids) in PICTURES.items():
-        cells = [cell for row in run_saved(toy.store, name, **given) for cell in row.values()]
-        paths = [path for cell in cells for path in (cell if isinstance(cell, list) else [cell]) if path]
-        assert {node["properties"]["id"] for path in paths for node in path["nodes"]} == set(ids.split()), (
-            name
-        )
+        assert pictured(toy, name, **given) == set(ids.split()), name
+
+
+def test_no_picture_has_both_ends_of_a_rejected_link_unless_asked(toy):
+    """Browser draws every edge between a result's nodes, whether or not the query returns it."""
+    wrong = [("fr:rive:n", "SLOPE"), ("fr:rive:n", "LENDER"), ("es:rive:n", "SHORE")]
+    rows = reviewed(*(rejected(*ends) for ends in wrong), link("es:rive:n", "FIRM", 0.3))
+    toy.sync(rows | {"SourceWord": [*rows["SourceWord"], word("es:rive:n")]})
+    french = RIVE | {"lang": "fr"}
+    # (query, parameters, what is drawn only when asked for, some of what is always drawn)
+    for name, given, asked, always in [
+        ("word", french, "SLOPE LENDER", "RIVERSIDE SHORE"),
+        ("word", RIVE, f"SLOPE LENDER SHORE {SHORE}", "RIVERSIDE FIRM"),
+        ("subsumers", french, "SLOPE", "RIVERSIDE SHORE FORMATION"),
+        ("translations", {"word": "bank"}, "fr:rive:n", "es:ribera:n fr:banque:n RIVERSIDE LENDER"),
+        ("translations", {"word": "shore"}, "es:rive:n", "fr:rive:n"),
+        ("clusters", {"word": "bank"}, "LENDER", "fr:rive:n fr:banque:n RIVERSIDE BRANCH"),
+    ]:
+        plain, whole = (pictured(toy, f"browser/{name}", **given, rejected=on) for on in (False, "true"))
+        assert not any(plain >= set(ends) for ends in wrong), name
+        assert whole - plain == set(asked.split()) and plain >= set(always.split()), name
+
+
+def test_a_word_is_drawn_with_few_links_or_many(toy):
+    doubtful = [link("es:orilla:n", name.upper(), 0.4) for name in SYNSETS if name != "shore"]
+    added = link("es:orilla:n", "SLOPE", 0.0, review="accepted", publish=True)
+    toy.sync(reviewed(rejected("fr:rive:n", "SHORE"), rejected("fr:rive:n", "LENDER"), added, *doubtful))
+    assert pictured(toy, "browser/subsumers", **RIVE) == {"fr:rive:n", BANK, "RIVERSIDE"}
+    # No corpus aligns this word.
+    drawn = pictured(toy, "browser/word", word="orilla")
+    assert len(drawn) == 1 + 6 and drawn > {"SHORE", "SLOPE"}
+
+
+CAPTIONS = "MATCH (:SourceWord {lemma: 'rive'})-[l:LINKED_TO]->(s) RETURN s.id, l.graphkit_caption"
+
+
+def test_captions_follow_the_links_on_neo4j(neo4j_toy):
+    neo4j_toy.sync(reviewed(link("fr:rive:n", "FIRM", 0.1249, review="accepted", publish=True)))
+    assert dict(neo4j_toy.read(CAPTIONS)) == {
+        "RIVERSIDE": "0.9 published",
+        "SHORE": "0.8 published",
+        "LENDER": "0.1 unpublished",
+        "FIRM": "0.12 accepted",
+    }
+    neo4j_toy.write("MATCH ()-[l:LINKED_TO]->({id: 'FIRM'}) SET l.note = 'mine'")
+    disputed = link("fr:rive:n", "SHORE", 0.8, review="disputed", publish=False)
+    neo4j_toy.sync(reviewed(rejected("fr:rive:n", "LENDER"), disputed))
+    assert dict(neo4j_toy.read(CAPTIONS)) == {
+        "RIVERSIDE": "0.9 published",
+        "SHORE": "0.8 disputed",
+        "LENDER": "0.99 rejected",
+        "FIRM": None,  # retired
+    }
+
+
+def test_a_format_1_graph_gains_captions_even_after_an_interruption(neo4j_toy, monkeypatch):
+    neo4j_toy.sync()
+    before = dict(neo4j_toy.read(CAPTIONS)), neo4j_toy.dump()
+    neo4j_toy.write("MATCH (g:Graphkit), ()-[l:LINKED_TO]->() SET g.format = 1 REMOVE l.graphkit_caption")
+    with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):
+        patch.setattr("graphkit.graph.neo4j_writer.Neo4jWriter._in_batches", interrupt)
+        neo4j_toy.settle()
+    neo4j_toy.settle()
+    assert (dict(neo4j_toy.read(CAPTIONS)), neo4j_toy.dump()) == before
+    assert neo4j_toy.store.state()["format"] == 2 and not neo4j_toy.store.additions()
 
 
 def test_both_stores_give_the_same_rows(embedded_toy, neo4j_toy):
@@ -270,6 +347,7 @@ def test_a_turkish_capital_is_found(toy):
         ("links", {}, "needs -p word=VALUE"),
         ("links", {"lemma": "rive"}, "It takes: word, lang"),
         ("gaps", {"lang": "fr", "limit": "many"}, "is a number"),
+        ("browser/word", {"word": "rive", "rejected": "false OR true"}, "is a switch"),
     ],
 )
 def test_mistakes_in_saved_queries_are_named(name, given, message):

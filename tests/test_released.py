@@ -92,7 +92,10 @@ def test_a_workspace_opens_whole(sample):
 
 
 def test_a_neo4j_graph_opens_whole(sample, neo4j_server):
-    check_whole(restore(sample, neo4j_server.uri))
+    with Workspace(folder := restore(sample, neo4j_server.uri)) as workspace:
+        links = workspace.query("MATCH ()-[l:LINKED_TO]->() RETURN l.graphkit_caption AS caption")
+    assert links["caption"].str.ends_with(" rejected").any() and not links["caption"].has_nulls()
+    check_whole(folder)
 
 
 def test_a_long_term_server_works_and_its_data_opens_on_the_new_one(sample, neo4j_password):

@@ -23,6 +23,7 @@ def query(
     ),
     write: bool = Option(False, "--write", help="Let the query change the graph."),
     listing: bool = Option(False, "--list", help="List the saved queries, or show the one named."),
+    style: bool = Option(False, "--style", help="Print the line that installs the style in Neo4j Browser."),
     tsv: bool = Option(False, "--tsv", help="Print tab-separated values."),
     json: bool = o.JSON,
 ) -> None:
@@ -32,6 +33,9 @@ def query(
     """
     if tsv and json:
         raise InputError("Give --tsv or --json, not both.")
+    if style:
+        print(workspace.cypher("browser/style"), end="")
+        return
     if listing and text:
         print(workspace.cypher(text), end="")
         return

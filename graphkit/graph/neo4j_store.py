@@ -17,12 +17,13 @@ import neo4j
 from graphkit.base.storage import check_format
 from graphkit.errors import StoreError
 from graphkit.graph.neo4j_connection import Neo4jConnection
-from graphkit.graph.schema import FORMAT, OWN_ID, TABLES, any_row
+from graphkit.graph.schema import OWN_ID, TABLES, any_row
 from graphkit.graph.store import Goal, Store
 
 if TYPE_CHECKING:
     from graphkit.graph.neo4j_writer import Neo4jWriter
 
+FORMAT = 2  # of the graph on a server. The links of format 1 have no captions
 STATE = f"(state:Graphkit {{{OWN_ID}: 'state'}})"
 AS_JSON = ("contents", "counts", "totals")
 
@@ -41,7 +42,8 @@ class Neo4jStore(Neo4jConnection, Store):
 
     def holds(self, goal: Goal) -> bool:
         state = self.state()
-        return (self.owner | {"contents": goal.contents, "totals": self.totals()}).items() <= state.items()
+        wanted = {"format": FORMAT, "contents": goal.contents, "totals": self.totals()}
+        return (self.owner | wanted).items() <= state.items()
 
     @contextmanager
     def writing(self, inventory: Path, goal: Goal) -> Iterator[Neo4jWriter]:

@@ -9,8 +9,8 @@ import polars as pl
 from graphkit.base.progress import track
 from graphkit.errors import StoreError
 from graphkit.graph import difference, rows
-from graphkit.graph.neo4j_store import STATE, Neo4jStore
-from graphkit.graph.schema import FORMAT, NODES, OWN_ID, Part
+from graphkit.graph.neo4j_store import FORMAT, STATE, Neo4jStore
+from graphkit.graph.schema import CAPTION, HIDDEN, NODES, OWN_ID, TABLES, Part
 from graphkit.graph.store import Contents
 
 BATCH = 2_500  # rows to a transaction; larger ones keep the garbage collector of a 512 MB heap busy
@@ -24,6 +24,12 @@ INDEXES = {
     for label, names in LOOKED_UP.items()
     for name in names.split()
 }
+LINKS = TABLES["LINKED_TO"]
+# Browser's style can neither round nor choose a word, and Browser cuts a caption to the length of its edge.
+SET_CAPTION = (
+    f" SET x.{CAPTION} = toString(round(x.confidence, 2)) + ' ' + "
+    "CASE WHEN x.review <> '' THEN x.review WHEN x.publish THEN 'published' ELSE 'unpublished' END"
+)
 
 
 class Neo4jWriter(difference.Writer):
@@ -50,8 +56,11 @@ class Neo4jWriter(difference.Writer):
             {table: held for table, held in self.held.items() if table not in tables},
         )
         self.store.record(
-            self.store.owner | {"format": FORMAT, "contents": settled}, self.state.get("workspace", "")
+            self.store.owner | {"format": self.state.get("format", FORMAT), "contents": settled},
+            self.state.get("workspace", ""),
         )
+        if self.state.get("format", FORMAT) < FORMAT:
+            self._add_captions()
 
     def after_nodes(self) -> None:
         """Neo4j fills an index from stored nodes faster than it keeps one up, and does so while edges arrive."""
@@ -71,8 +80,8 @@ class Neo4jWriter(difference.Writer):
             statement = (
                 f"MATCH (a:{part.start} {{{OWN_ID}: {cell['from']}}}) "
                 f"MATCH (b:{part.end} {{{OWN_ID}: {cell['to']}}}) "
-                f"CREATE (a)-[:{part.table} {{{', '.join(fields)}}}]->(b)"
-            )
+                f"CREATE (a)-[x:{part.table} {{{', '.join(fields)}}}]->(b)"
+            ) + SET_CAPTION * (part == LINKS)
         else:
             statement = f"CREATE (:{part.table} {{{OWN_ID}: {cell['id']}, {', '.join(fields)}}})"
         self._in_batches(statement, new, f"Writing {part.table} to Neo4j")
@@ -81,7 +90,7 @@ class Neo4jWriter(difference.Writer):
         changed = changed.drop(*part.key)
         cell = _cells(changed)
         fields = ", ".join(f"`{name}`: {value}" for name, value in cell.items() if name != "handle")
-        statement = f"{_found(part, cell['handle'])} SET x += {{{fields}}}"
+        statement = f"{_found(part, cell['handle'])} SET x += {{{fields}}}" + SET_CAPTION * (part == LINKS)
         self._in_batches(statement, changed, f"Updating {part.table} in Neo4j")
 
     def delete(self, part: Part, gone: pl.DataFrame) -> None:
@@ -95,8 +104,14 @@ class Neo4jWriter(difference.Writer):
         return self.frame(
             f"MATCH {part.pattern} WHERE {scope} UNWIND [key IN keys(x) WHERE NOT key IN $own]{labels} AS name "
             f"RETURN {part.returned_key}, name",
-            {"own": [*rows.properties(part.table), OWN_ID]},
+            {"own": [*rows.properties(part.table), *HIDDEN]},
         )
+
+    def _add_captions(self) -> None:
+        """The new format is recorded last, so the next command finishes an interrupted upgrade."""
+        links = self.frame(f"MATCH {LINKS.pattern} WHERE x.graphkit > 0 RETURN {self.handle}")
+        self._in_batches(_found(LINKS, "row[0]") + SET_CAPTION, links, "Giving links captions in Neo4j")
+        self.store.record({"format": FORMAT})
 
     def _define(self, kind: str, rules: dict[str, str]) -> None:
         """Create the constraints or indexes that are missing."""

@@ -5,6 +5,8 @@
 
 A `lemma` is folded as words are, a `number` is parsed, `text` is taken as it is, and a `list` is JSON.
 A `language` becomes the pattern of the loaded languages that it means, such as `fr-CA|fr-CH` for French.
+A `switch` is true or false. Its query starts `WITH false AS name`, which a user can edit, and has no real
+parameter for it: Neo4j Browser knows no defaults, and would refuse the query until that was set.
 """
 
 import json
@@ -12,6 +14,7 @@ import re
 from collections.abc import Sequence
 from functools import cache
 from pathlib import Path
+from types import UnionType
 from typing import Any, NamedTuple
 
 from graphkit.base.choices import parse_value
@@ -21,7 +24,9 @@ from graphkit.errors import InputError
 from graphkit.graph.store import Store
 from graphkit.languages import fold
 
-PARAMETER = re.compile(r"\$(\w+) \((lemma|language|text|number|list)(?:, default (.+?))?\): (.*)")
+PARAMETER = re.compile(r"\$(\w+) \((lemma|language|text|number|list|switch)(?:, default (.+?))?\): (.*)")
+KINDS: dict[str, type | UnionType] = {"number": int | float, "list": list, "switch": bool}
+STYLE = "browser/style"
 
 
 class Parameter(NamedTuple):
@@ -39,7 +44,11 @@ class SavedQuery(NamedTuple):
 
 @cache
 def cypher(name: str) -> str:
-    """The text of `cypher/NAME.cypher`."""
+    """The text of `cypher/NAME.cypher`. For `browser/style`, the command that installs Neo4j Browser's style."""
+    if name == STYLE:
+        sheet = (CYPHER / f"{STYLE}.grass").read_text(encoding="utf-8")
+        # One line is one paste.
+        return ":style " + re.sub(r"(?<=[:;{]) ", "", " ".join(sheet.split())) + "\n"
     if name not in _files():
         raise InputError(f"There is no saved query {name!r}. `graphkit query --list` names them.")
     return _files()[name].read_text(encoding="utf-8")
@@ -70,17 +79,17 @@ def run_saved(store: Store, name: str, languages: Sequence[str] = (), /, **given
             tag = language_tag(str(given[key]))
             given[key] = "|".join(meant_by(tag, languages) or [tag])
     parameters = _bind(saved, given, (given.get("lang") or "").partition("|")[0])
-    rows = store.query(cypher(name), parameters)
+    rows = _run(store, saved, parameters)
     # Where no language is named, a capital I may be Turkish.
     if not rows and not given.get("lang") and (turkish := _bind(saved, given, "tr")) != parameters:
-        rows = store.query(cypher(name), turkish)
+        rows = _run(store, saved, turkish)
     if languages and languages[0] != "en":
         return [{"target" if key == "english" else key: cell for key, cell in row.items()} for row in rows]
     return rows
 
 
 def browser_hint(store: Store, word: str) -> str | None:
-    """Where to see the source word with this id in Neo4j Browser, and a query to paste there."""
+    """Where to see the source word with this id in Neo4j Browser, and the style and query to paste there."""
     if not (address := store.browser()):
         return None
     lang, lemma, _ = split_word_id(word)
@@ -90,7 +99,11 @@ def browser_hint(store: Store, word: str) -> str | None:
     literals = {"word": lemma, "lang": lang}
     # A JSON string is a Cypher string.
     query = re.sub(r"\$(\w+)", lambda found: json.dumps(literals[found[1]], ensure_ascii=False), query)
-    return f"Open Neo4j Browser at {address} and paste:\n{query}"
+    # The style comes first, since Browser does not lay a picture out again for larger nodes.
+    return (
+        "Before your first picture, paste this line into Neo4j Browser to install graphkit's style:\n"
+        f"{cypher(STYLE)}\nOpen Neo4j Browser at {address} and paste:\n{query}"
+    )
 
 
 def subsumer_paths(store: Store, first: str, second: str) -> list[dict]:
@@ -109,6 +122,14 @@ def subsumer_paths(store: Store, first: str, second: str) -> list[dict]:
             if row["word"] == lemma:
                 subsumer.setdefault(side, row["path"])
     return list(found.values())
+
+
+def _run(store: Store, query: SavedQuery, bound: dict[str, Any]) -> list[dict]:
+    text, parameters = cypher(query.name), dict(bound)
+    for name, kind, *_ in query.parameters:
+        if kind == "switch" and parameters.pop(name):
+            text = text.replace(f"WITH false AS {name}", f"WITH true AS {name}")
+    return store.query(text, parameters)
 
 
 def _describe(name: str) -> SavedQuery:
@@ -134,9 +155,9 @@ def _bind(query: SavedQuery, given: dict[str, Any], lang: str) -> dict[str, Any]
             raise InputError(f"{query.name} needs -p {name}=VALUE: {description}.")
         if kind == "lemma":
             value = fold(str(value), lang)
-        elif kind in ("number", "list"):
+        elif kind in KINDS:
             value = parse_value(value) if isinstance(value, str) else value
-            if not isinstance(value, list if kind == "list" else int | float):
+            if not isinstance(value, KINDS[kind]):
                 raise InputError(f"The parameter {name} of {query.name} is a {kind}, which {value!r} is not.")
         bound[name] = value
     return bound

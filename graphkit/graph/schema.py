@@ -14,6 +14,8 @@ from typing import NamedTuple
 FORMAT = 1
 STAMP = "graphkit"
 OWN_ID = "graphkit_id"  # on Neo4j, a copy of `id` that is unique; a user's node may repeat `id` itself
+CAPTION = "graphkit_caption"  # on Neo4j, a link's confidence and status, short enough for Browser to draw
+HIDDEN = (STAMP, OWN_ID, CAPTION)  # results leave these out
 
 
 class Part(NamedTuple):

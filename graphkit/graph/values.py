@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Mapping
 from typing import Any
 
-from graphkit.graph.schema import OWN_ID, STAMP
+from graphkit.graph.schema import HIDDEN
 
 
 def node(labels: Iterable[str], properties: Mapping[str, Any]) -> dict:
@@ -22,4 +22,4 @@ def path(nodes: list[dict], edges: list[dict], forward: list[bool]) -> dict:
 
 def _shown(properties: Mapping[str, Any]) -> dict:
     """Neo4j stores no nulls and keeps no order."""
-    return {k: v for k, v in sorted(properties.items()) if v is not None and k not in (STAMP, OWN_ID)}
+    return {k: v for k, v in sorted(properties.items()) if v is not None and k not in HIDDEN}
