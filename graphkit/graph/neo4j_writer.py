@@ -26,9 +26,12 @@ INDEXES = {
 }
 LINKS = TABLES["LINKED_TO"]
 # Browser's style can neither round nor choose a word, and Browser cuts a caption to the length of its edge.
-SET_CAPTION = (
-    f" SET x.{CAPTION} = toString(round(x.confidence, 2)) + ' ' + "
-    "CASE WHEN x.review <> '' THEN x.review WHEN x.publish THEN 'published' ELSE 'unpublished' END"
+CAPTION_OF = (
+    "toString(round({confidence}, 2)) + ' ' + "
+    "CASE WHEN {review} <> '' THEN {review} WHEN {publish} THEN 'published' ELSE 'unpublished' END"
+)
+SET_CAPTION = f" SET x.{CAPTION} = " + CAPTION_OF.format(
+    confidence="x.confidence", review="x.review", publish="x.publish"
 )
 
 
@@ -76,12 +79,14 @@ class Neo4jWriter(difference.Writer):
     def insert(self, part: Part, new: pl.DataFrame) -> None:
         cell = _cells(new)
         fields = [f"`{name}`: {cell[name]}" for name in rows.properties(part.table)]
+        if part == LINKS:  # quicker than a SET afterwards
+            fields.append(f"{CAPTION}: {CAPTION_OF.format(**cell)}")
         if part.is_edge:
             statement = (
                 f"MATCH (a:{part.start} {{{OWN_ID}: {cell['from']}}}) "
                 f"MATCH (b:{part.end} {{{OWN_ID}: {cell['to']}}}) "
-                f"CREATE (a)-[x:{part.table} {{{', '.join(fields)}}}]->(b)"
-            ) + SET_CAPTION * (part == LINKS)
+                f"CREATE (a)-[:{part.table} {{{', '.join(fields)}}}]->(b)"
+            )
         else:
             statement = f"CREATE (:{part.table} {{{OWN_ID}: {cell['id']}, {', '.join(fields)}}})"
         self._in_batches(statement, new, f"Writing {part.table} to Neo4j")
