@@ -3,8 +3,12 @@
 // $min_ic (number, default 0): the least information content that counts
 UNWIND $words AS row
 WITH row.word AS word, row.groups AS groups
-MATCH (:TargetWord {id: word})-[has:HAS_SENSE]->(sense:Synset)
+MATCH (entry:TargetWord {id: word})
+// With a plain MATCH, Ladybug would read every sense of the inventory.
+OPTIONAL MATCH (entry)-[has:HAS_SENSE]->(sense:Synset)
 WHERE has.graphkit <> 0
+WITH word, groups, sense
+WHERE sense.id IS NOT NULL
 WITH word, groups, sense.id AS synset, sense.ancestors AS ancestors
 UNWIND ancestors AS id
 WITH word, groups, id, collect(synset) AS senses

@@ -2,8 +2,12 @@
 // $words (list): word ids with their groups, such as [{"word": "en:bank:n", "groups": [1]}, ...]
 UNWIND $words AS row
 WITH row.word AS word, row.groups AS groups
-MATCH (:TargetWord {id: word})-[has:HAS_SENSE]->(sense:Synset)
+MATCH (entry:TargetWord {id: word})
+// With a plain MATCH, Ladybug would read every sense of the inventory.
+OPTIONAL MATCH (entry)-[has:HAS_SENSE]->(sense:Synset)
 WHERE has.graphkit <> 0
+WITH word, groups, sense
+WHERE sense.id IS NOT NULL
 WITH sense, collect({word: word, groups: groups}) AS members
 OPTIONAL MATCH (sense)-[edge:IS_A|RELATED]->(next:Synset)
 WHERE edge.graphkit <> 0
