@@ -64,12 +64,18 @@ def _with_ancestors(synsets: pl.DataFrame, is_a: pl.DataFrame) -> pl.DataFrame:
     With this list, the subsumers of a whole corpus take a tenth of the time that `IS_A*` takes on the
     embedded store; and unlike stored closure edges, it does not clutter pictures.
     """
-    found = level = synsets.select("id", ancestor="id")
+    # As numbers, in the order of their text, ids are joined several times faster.
+    numbered = pl.Enum(pl.concat([synsets["id"], is_a["from"], is_a["to"]]).unique().sort())
+    is_a = is_a.select(pl.col("from", "to").cast(numbered))
+    found = level = synsets.select("id", ancestor="id").cast(numbered)
+    pair = pl.col("id").to_physical().cast(pl.Int64) * 2**32 + pl.col("ancestor").to_physical()
     while level.height:
         level = level.join(is_a, left_on="ancestor", right_on="from").select("id", ancestor="to").unique()
-        level = level.join(found, on=["id", "ancestor"], how="anti")  # the verbs have a cycle
+        seen = found.join(level, on=pair, how="semi")  # the verbs have a cycle
+        level = level.join(seen, on=pair, how="anti")
         found = pl.concat([found, level])
-    ancestors = found.group_by("id").agg(ancestors=pl.col("ancestor").sort())
+    ancestors = found.sort(pair).group_by("id").agg(ancestors="ancestor")
+    ancestors = ancestors.cast({"id": pl.String, "ancestors": TEXTS})
     synsets = synsets.join(ancestors, on="id", maintain_order="left")
     stamp = pl.col(STAMP)
     return synsets.with_columns(pl.when(stamp < 0).then(stamp).otherwise(_hash(synsets)))

@@ -74,7 +74,8 @@ def places(values: pl.Series, among: pl.Series) -> np.ndarray:
 
 
 def as_bytes(values: np.ndarray, scale: float) -> np.ndarray:
-    return np.rint(values * scale).clip(-127, 127).astype(np.int8)
+    scaled = values * scale
+    return np.rint(scaled, out=scaled).clip(-127, 127, out=scaled).astype(np.int8)
 
 
 @kernel

@@ -1,7 +1,7 @@
 """A vector for each synset, and through those for each word of the inventory."""
 
 from dataclasses import dataclass, replace
-from functools import cache
+from functools import cache, lru_cache
 
 import numpy as np
 import polars as pl
@@ -114,11 +114,13 @@ def _with_neighbours(vectors: np.ndarray, inventory: Inventory) -> np.ndarray:
     return unit(mixed - mixed.mean(axis=0))
 
 
+@lru_cache(1)
 def _edges(inventory: Inventory) -> tuple[np.ndarray, np.ndarray]:
     """Each related pair of synsets, both ways round."""
     size = inventory.synsets.height
     one, two = (places(inventory.relations[end], inventory.synsets["id"]) for end in ("from", "to"))
-    return np.divmod(np.union1d(one * size + two, two * size + one), size)
+    pairs = pl.Series(np.r_[one * size + two, two * size + one]).sort().unique(maintain_order=True)
+    return np.divmod(pairs.to_numpy(), size)
 
 
 def degrees(inventory: Inventory) -> np.ndarray:

@@ -1,5 +1,7 @@
 """Score a target set by the words that its glosses share (Lesk 1986), as section 3.3 of Diab's paper does."""
 
+from functools import lru_cache
+
 import polars as pl
 
 from graphkit.corpus.morphy import readings
@@ -10,24 +12,10 @@ COMMON = 0.02  # a word in more than this share of the glosses says nothing
 
 def gloss_overlaps(groups: pl.DataFrame, inventory: Inventory) -> pl.DataFrame:
     """As `most_informative_subsumers`, but `ic` is the best overlap with a sense of `other`, in summed idf."""
-    text = pl.concat_str(pl.col("lemmas").list.join(" "), "gloss", separator=" ").str.to_lowercase()
-    base = inventory.base
-    terms = (
-        base.synsets.select(synset="id", folded=text.str.extract_all(r"\w{2,}"))
-        .explode("folded")
-        .drop_nulls()
-    )
-    stems = readings(terms["folded"], base).sort("count", "word").unique("folded", keep="last")
-    terms = terms.join(stems, on="folded", how="left")
-    terms = terms.select("synset", term=pl.coalesce("word", "folded")).unique()
-    share = pl.len().over("term") / inventory.synsets.height
-    terms = terms.with_columns(idf=(-1000 * share.log()).cast(pl.Int64)).filter(
-        (share <= COMMON) | (pl.len().over("term") <= 5)
-    )
     bags = (
         groups.select("group", "word")
         .join(inventory.senses.select("word", "synset"), on="word")
-        .join(terms, on="synset")
+        .join(_terms(inventory.base), on="synset")
     )
     parts = [
         part.join(part.select("group", "term", other="word", sense="synset"), on=["group", "term"])
@@ -41,3 +29,21 @@ def gloss_overlaps(groups: pl.DataFrame, inventory: Inventory) -> pl.DataFrame:
         or [bags]
     ]
     return pl.concat(parts).unique(["word", "other", "synset"]).with_columns(subsumer=pl.lit(None, pl.String))
+
+
+@lru_cache(1)
+def _terms(base: Inventory) -> pl.DataFrame:
+    """synset, term and idf: the telling words of each gloss."""
+    text = pl.concat_str(pl.col("lemmas").list.join(" "), "gloss", separator=" ").str.to_lowercase()
+    terms = (
+        base.synsets.select(synset="id", folded=text.str.extract_all(r"\w{2,}"))
+        .explode("folded")
+        .drop_nulls()
+    )
+    stems = readings(terms["folded"], base).sort("count", "word").unique("folded", keep="last")
+    terms = terms.join(stems, on="folded", how="left")
+    terms = terms.select("synset", term=pl.coalesce("word", "folded")).unique()
+    share = pl.len().over("term") / base.synsets.height
+    return terms.with_columns(idf=(-1000 * share.log()).cast(pl.Int64)).filter(
+        (share <= COMMON) | (pl.len().over("term") <= 5)
+    )

@@ -40,9 +40,9 @@ def sense_tables(inventory: Inventory) -> SenseTables:
 
 @stage("senses", {"words": strings("target") | counts("start", "size")}, [models.SEMCOR])
 def describe_senses(out: storage.Tables, inventory: Inventory) -> Written:
-    lent = sense_tables(inventory.base).glosses if inventory.borrows else None
+    lent = sense_tables(inventory.base) if inventory.borrows else None
     note(f"Making vectors for {inventory.name} (once)...")
-    base = build_glosses(inventory) if lent is None else with_glosses(inventory, lent)
+    base = build_glosses(inventory) if lent is None else with_glosses(inventory, lent.glosses)
     spellings = vectors.unit(vectors.embed(base.words.select(lemma_of("target")).to_series()))
     owners = np.repeat(np.arange(base.words.height), base.words["size"])
     senses = inventory.senses.hstack(inventory.synsets.select("lemmas", "examples")[base.synset])
@@ -56,7 +56,10 @@ def describe_senses(out: storage.Tables, inventory: Inventory) -> Written:
         relations=np.log1p(degrees(inventory))[base.synset],
         head=pl.col("lemmas").list.first() == pl.col("written"),
     )
-    arrays = vars(base) | _from_semcor(inventory, base.glosses / np.float32(SCALE))
+    if lent is None:
+        arrays = vars(base) | _from_semcor(inventory, base.glosses / np.float32(SCALE))
+    else:
+        arrays = vars(base) | {"centroids": lent.centroids, "network": lent.network}
     arrays["features"] = features.select(FEATURES).cast(pl.Float32).to_numpy(order="c")
     arrays["capital"] = (senses["written"] != senses["lemma"]).to_numpy()
     del arrays["words"]
@@ -78,9 +81,8 @@ def _from_semcor(inventory: Inventory, glosses: np.ndarray) -> dict[str, np.ndar
     def by_synset(table: str) -> np.ndarray:
         keys = model[f"{table}_ilis"]
         rows = np.searchsorted(keys, ilis).clip(max=len(keys) - 1)
-        return (model[table][rows] * (keys[rows] == ilis)[:, None] / model[f"{table}_scale"]).astype(
-            np.float32
-        )
+        values = (model[table] / model[f"{table}_scale"]).astype(np.float32)
+        return np.where((keys[rows] == ilis)[:, None], values[rows], np.float32(0))
 
     centroids, own = by_synset("centroids"), by_synset("own")
     neighbours = spread(np.ones((len(ilis), 1), np.float32), inventory)
