@@ -1,15 +1,13 @@
 """The lemmas of a translation's tokens."""
 
-import threading
 from functools import lru_cache
 
 import polars as pl
 
+from graphkit.corpus.lemmatiser import is_listed, lemmatiser_code, likely_lemma, listed_lemma
 from graphkit.corpus.word_types import fold_all
-from graphkit.languages import base_language, fold, profile, respell
+from graphkit.languages import fold, profile, respell
 from graphkit.languages.characters import straight
-
-_lemmatiser = threading.Lock()  # so that two threads do not each load its dictionary
 
 
 def source_words(tokens: pl.DataFrame, lang: str) -> pl.DataFrame:
@@ -25,17 +23,13 @@ def source_words(tokens: pl.DataFrame, lang: str) -> pl.DataFrame:
 
 def look_up(types: pl.DataFrame, lang: str) -> pl.DataFrame | None:
     """For each `plain` and `folded` form: its_lemma, its_word, and if it is `listed`. None with no lemmatiser."""
-    from simplemma.strategies.dictionaries.dictionary_factory import SUPPORTED_LANGUAGES
-
-    code = profile(lang).lemmatiser or base_language(lang)
-    if code not in SUPPORTED_LANGUAGES:
+    if not (code := lemmatiser_code(lang)):
         return None
     usual = types["plain"].str.to_lowercase() == types["folded"]
-    with _lemmatiser:
-        found = [
-            _look_up(form if as_typed else _as_listed(form, lang, code), code)
-            for form, as_typed in zip(types["plain"].to_list(), usual.to_list(), strict=True)
-        ]
+    found = [
+        _look_up(form if as_typed else _as_listed(form, lang, code), code)
+        for form, as_typed in zip(types["plain"].to_list(), usual.to_list(), strict=True)
+    ]
     lemmas = pl.Series([lemma for lemma, _ in found], dtype=pl.String)
     listed = pl.Series([known for _, known in found], dtype=pl.Boolean)
     return types.select("plain", its_lemma=lemmas, its_word=fold_all(lemmas, lang), listed=listed)
@@ -44,14 +38,12 @@ def look_up(types: pl.DataFrame, lang: str) -> pl.DataFrame | None:
 @lru_cache(1 << 17)  # most of a shard's words were in the one before
 def _look_up(word: str, code: str) -> tuple[str, bool]:
     """The lemma, and whether the dictionary has the word."""
-    import simplemma
-
     if not word.strip():
         return word, False
     # Most words are in the dictionary, and then one look-up answers both.
-    if word.isalpha() and (lemma := simplemma.strategies.DictionaryLookupStrategy().get_lemma(word, code)):
+    if word.isalpha() and (lemma := listed_lemma(word, code)):
         return lemma, True
-    return simplemma.lemmatize(word, code), simplemma.is_known(word, code)
+    return likely_lemma(word, code), is_listed(word, code)
 
 
 def _as_listed(form: str, lang: str, code: str) -> str:

@@ -2,7 +2,8 @@
 
 import polars as pl
 
-from graphkit.languages import base_language, fold, profile
+from graphkit.corpus.lemmatiser import lemmatiser_code, listed_lemma
+from graphkit.languages import fold
 
 
 def dictionary_lemmas(words: pl.Series, lang: str) -> pl.Series:
@@ -11,15 +12,11 @@ def dictionary_lemmas(words: pl.Series, lang: str) -> pl.Series:
     >>> dictionary_lemmas(pl.Series(["anfangen", "fängt", "heutefangen"]), "de").to_list()
     ['anfangen', 'fangen', None]
     """
-    from simplemma.strategies import DictionaryLookupStrategy
-    from simplemma.strategies.dictionaries.dictionary_factory import SUPPORTED_LANGUAGES
-
-    code, dictionary = profile(lang).lemmatiser or base_language(lang), DictionaryLookupStrategy()
-    types = words.drop_nulls().unique().to_list() if code in SUPPORTED_LANGUAGES else []
+    code = lemmatiser_code(lang)
     found = {
         word: word if lemma == word else fold(lemma, lang)
-        for word in types
-        if (lemma := dictionary.get_lemma(word, code))
+        for word in words.drop_nulls().unique().to_list()
+        if code and (lemma := listed_lemma(word, code))
     }
     old, new = (pl.Series(list(side), dtype=pl.String) for side in (found, found.values()))
     return words.replace_strict(old, new, default=None, return_dtype=pl.String)

@@ -8,7 +8,7 @@ import re
 from collections.abc import Sequence
 from html.entities import html5
 
-import simplemma
+from graphkit.corpus.lemmatiser import is_listed
 
 MARKS = "_&~"
 APPENDED = re.compile(r" ?[(（] ?[_&~][a-zA-Z0-9][)）]")  # 開く(_O), where the script has no such key
@@ -90,4 +90,4 @@ def _is_sure(word: str, mark: str, copied: bool) -> bool:
 
 
 def _is_english(word: str) -> bool:
-    return simplemma.is_known(word.lower(), "en")
+    return is_listed(word.lower(), "en")
