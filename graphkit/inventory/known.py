@@ -60,10 +60,7 @@ def word_ids_of(written: str, pos: str, lang: str) -> list[str]:
 def translate_offsets(offsets: pl.Series, inventory: Inventory) -> pl.Series:
     """WordNet 3.0 offsets as the inventory's ids, by ILI; null where it has no such synset."""
     princeton = load_inventory() if inventory.base_name != PRINCETON else inventory
-    ilis = offsets.str.replace("-s$", "-a").replace_strict(
-        princeton.synsets["id"], princeton.synsets["ili"], default=None
-    )
-    return translate_ilis(ilis, inventory)
+    return translate_ilis(_of_synsets("ili", offsets.str.replace("-s$", "-a"), princeton), inventory)
 
 
 def translate_ilis(ilis: pl.Series, inventory: Inventory) -> pl.Series:
@@ -96,14 +93,16 @@ def carried_over(entries: pl.DataFrame, old: Inventory, new: Inventory) -> pl.Da
 
     Where the ILI finds nothing, a synset that has kept its id and its name is the same one.
     """
-    ilis = entries["ili"] if "ili" in entries else _ilis(entries["synset"], old)
+    ilis = entries["ili"] if "ili" in entries else _of_synsets("ili", entries["synset"], old)
     same = old.synsets.join(new.synsets, on=["id", "name"], how="semi")["id"]
     kept = pl.when(pl.col("synset").is_in(same.implode())).then("synset")
     return entries.with_columns(synset=pl.coalesce(translate_ilis(ilis, new), kept), ili=ilis)
 
 
-def _ilis(synsets: pl.Series, inventory: Inventory) -> pl.Series:
-    return synsets.replace_strict(inventory.synsets["id"], inventory.synsets["ili"], return_dtype=pl.String)
+def _of_synsets(column: str, ids: pl.Series, inventory: Inventory) -> pl.Series:
+    """That column's value for each id; null where the inventory has no such synset."""
+    named = inventory.synsets.select("id", column).filter(pl.col("id").is_in(ids.implode()))
+    return ids.replace_strict(named["id"], named[column], default=None, return_dtype=pl.String)
 
 
 def read_entries(path: Path, inventory: Inventory, languages: Sequence[str]) -> pl.DataFrame:
@@ -128,13 +127,13 @@ def read_entries(path: Path, inventory: Inventory, languages: Sequence[str]) -> 
         note(
             f"{missing:,} of the {table.height:,} entries of {path.name} name no synset of {inventory.base_name}."
         )
-    parts = synsets.replace_strict(inventory.synsets["id"], inventory.synsets["pos"], default=None)
+    parts = _of_synsets("pos", synsets, inventory)
     entries = zip(table["lang"], table["lemma"], parts, synsets, strict=True)
     links = [
         (word_id(lang, fold(lemma, lang), pos), synset) for lang, lemma, pos, synset in entries if synset
     ]
     table = pl.DataFrame(links, KNOWN, orient="row")
-    return table.with_columns(ili=_ilis(table["synset"], inventory))
+    return table.with_columns(ili=_of_synsets("ili", table["synset"], inventory))
 
 
 def check_offsets(offsets: pl.Series, path: Path) -> None:
