@@ -34,7 +34,7 @@ UNKNOWN = "?"  # among the texts of a file whose past was not recorded
 
 
 class EmbeddedStore(Store):
-    batch_rows = 100_000  # each query scans the inventory, so fewer are quicker
+    batch_rows = 100_000  # a word of several batches is read in each, so fewer are quicker
 
     def __init__(self, folder: Path) -> None:
         self.folder = folder
@@ -156,8 +156,9 @@ class EmbeddedStore(Store):
         storage.check_format("graph", self.folder, state["format"], FORMAT)
         return state if _is_whole(state) else {}
 
-    def _save_state(self, state: dict[str, Any]) -> None:
-        state.update(format=FORMAT, signature=signature_of(self.file), digest=storage.file_digest(self.file))
+    def _save_state(self, state: dict[str, Any], digest: str = "") -> None:
+        digest = digest or storage.file_digest(self.file)
+        state.update(format=FORMAT, signature=signature_of(self.file), digest=digest)
         state["check"] = _check_of(state)
         with storage.atomic(self.folder / "state.json") as scratch:
             scratch.write_text(json.dumps(state), encoding="utf-8")
@@ -173,7 +174,7 @@ class EmbeddedStore(Store):
                 seen = _inspect(self.file)
                 state["additions"] = seen["additions"] or state.get("additions")
                 state["contents"] = {} if seen["faults"] else state["contents"]
-            self._save_state(state)
+            self._save_state(state, "" if same else state["digest"])
             return state
         if state:
             note("The graph was changed or damaged outside graphkit, and is being rebuilt.")

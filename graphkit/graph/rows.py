@@ -1,5 +1,6 @@
 """The rows that the graph should hold, read from Parquet and stamped."""
 
+from collections.abc import Sequence
 from pathlib import Path
 
 import polars as pl
@@ -27,9 +28,7 @@ def wanted_rows(part: Part, inventory: Path, tables: dict[str, list[Path]], whol
     rows = _between(rows, part, open_inventory(inventory).lang)
     base = [inventory / f"{part.table}.parquet"] if part.table in INVENTORY_TABLES else []
     if base and rows.height:
-        rows = rows.join(
-            pl.read_parquet(base[0], columns=key, glob=False), on=key, how="anti", maintain_order="left"
-        )
+        rows = _without(rows, pl.read_parquet(base[0], columns=key, glob=False), key)
     rows = rows.with_columns(_hash(rows).alias(STAMP))
     if base and whole:
         stamp = pl.lit(-1 - int(storage.digest(FORMAT, inventory.name)[:12], 16), pl.Int64).alias(STAMP)
@@ -43,6 +42,11 @@ def wanted_rows(part: Part, inventory: Path, tables: dict[str, list[Path]], whol
 
 def _read(table: str, paths: list[Path]) -> pl.DataFrame:
     return pl.concat([empty(GRAPH[table]), *(pl.read_parquet(path, glob=False) for path in paths)])
+
+
+def _without(few: pl.DataFrame, many: pl.DataFrame, key: Sequence[str | pl.Expr]) -> pl.DataFrame:
+    """An anti-join. By itself, that would make a hash table of the larger side."""
+    return few.join(many.join(few, on=key, how="semi"), on=key, how="anti", maintain_order="left")
 
 
 def _between(rows: pl.DataFrame, part: Part, target_lang: str) -> pl.DataFrame:
@@ -71,8 +75,7 @@ def _with_ancestors(synsets: pl.DataFrame, is_a: pl.DataFrame) -> pl.DataFrame:
     pair = pl.col("id").to_physical().cast(pl.Int64) * 2**32 + pl.col("ancestor").to_physical()
     while level.height:
         level = level.join(is_a, left_on="ancestor", right_on="from").select("id", ancestor="to").unique()
-        seen = found.join(level, on=pair, how="semi")  # the verbs have a cycle
-        level = level.join(seen, on=pair, how="anti")
+        level = _without(level, found, [pair])  # the verbs have a cycle
         found = pl.concat([found, level])
     ancestors = found.sort(pair).group_by("id").agg(ancestors="ancestor")
     ancestors = ancestors.cast({"id": pl.String, "ancestors": TEXTS})
