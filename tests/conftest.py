@@ -1,5 +1,6 @@
 """Fixtures that many tests share: the example corpus, and the command line."""
 
+import gc
 import json
 import os
 import shutil
@@ -15,7 +16,10 @@ os.environ.update(
         "POLARS_MAX_THREADS": "1",
         "OPENBLAS_NUM_THREADS": "1",
         "POLARS_THP": "1",  # huge pages, so fewer page faults
-        "GLIBC_TUNABLES": "glibc.malloc.hugetlb=1",  # likewise, in the processes that this one starts
+        "_RJEM_MALLOC_CONF": "dirty_decay_ms:20000",  # Polars keeps freed memory for the next test
+        # Both again, for the other libraries, in the processes that this one starts.
+        "GLIBC_TUNABLES": "glibc.malloc.hugetlb=1:glibc.malloc.mmap_threshold=33554432"
+        ":glibc.malloc.trim_threshold=268435456",
         "GRAPHKIT_GRAPH_MB": "1024",
     }
 )
@@ -29,6 +33,9 @@ from graphkit.workspace.state import read_state
 pytest_plugins = ["neo4j_fixtures"]
 
 ROOT = Path(__file__).parent.parent
+# These files come last, so that neither process waits long for the other.
+QUICK = {"test_documents", "test_english", "test_spelling", "test_start", "test_tokens", "test_traces"}
+QUICK |= {f"test_read_{part}" for part in ("encodings", "formats", "limits", "text", "translators")}
 
 
 def users_environment():
@@ -39,7 +46,7 @@ def users_environment():
 @pytest.hookimpl(tryfirst=True)
 def pytest_collection_modifyitems(items):
     """The tests that share the server come first, and in one process. So does each other file stay in one."""
-    items.sort(key=turn_on_server)
+    items.sort(key=lambda item: (turn_on_server(item), item.path.stem in QUICK))
     for item in items:
         item.add_marker(pytest.mark.xdist_group("neo4j" if uses_server(item) else item.path.stem))
 
@@ -56,6 +63,14 @@ def turn_on_server(item):
     if item.get_closest_marker("restarts_server"):
         return 0
     return 2 if "neo4j_uri" in item.fixturenames else 1
+
+
+def pytest_configure():
+    gc.set_threshold(500_000)  # as the command line does
+
+
+def pytest_collection_finish():
+    gc.freeze()  # or each full collection of garbage would walk through every library again
 
 
 @pytest.fixture(scope="session", autouse=True)

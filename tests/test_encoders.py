@@ -13,9 +13,11 @@ import polars as pl
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from test_inventory import as_lmf
 
 from graphkit import InputError, Workspace
 from graphkit.encoders import ENGLISH, MINILM, WEIGHTS, Encoder, fetching, pieces, reading
+from graphkit.inventory import load_inventory
 
 SMALL = ENGLISH["standard"]
 SENTENCES = [
@@ -136,8 +138,11 @@ def test_a_folder_carries_everything_to_a_machine_with_no_network(new_machine, c
     with pytest.raises(InputError, match=r"all-mpnet-base-v2.* is missing"):
         Workspace(tmp_path / "w", models=stick).annotate("A bank.", quality="best")
 
+    # The new machine makes a wordnet's vectors and graph, which is quick for a part of WordNet.
+    words = example[0].read_text("utf-8").lower().replace(".", " ").split()
+    part = as_lmf(load_inventory(), words, tmp_path / "other.xml")
     with Workspace(tmp_path / "loaded") as workspace:
-        workspace.load(*example)
+        workspace.load(*example, wordnet=part)
     # Here it is `export` that first needs the encoder.
     assert new_machine("export", "-w", workspace.path, "--models", stick).returncode == 0
     shutil.rmtree(stick)

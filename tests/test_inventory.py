@@ -68,10 +68,11 @@ def as_lmf(wordnet, words, path):
     """The part of WordNet that these lemmas need, under other ids."""
     senses = wordnet.senses.filter(pl.col("lemma").is_in(words))
     kept, edges = set(senses["synset"]), {}
-    for one, two, kind in wordnet.relations.rows():
+    is_a = wordnet.relations.filter(pl.col("type").str.contains("hypernym"))
+    while above := set(is_a.filter(pl.col("from").is_in(kept))["to"]) - kept:
+        kept |= above
+    for one, two, kind in wordnet.relations.filter(pl.col("from").is_in(kept)).rows():
         edges.setdefault(one, []).append((two, kind))
-    for _ in range(20):
-        kept |= {two for one in kept for two, kind in edges.get(one, []) if "hypernym" in kind}
     lines = ['<LexicalResource><Lexicon id="other" version="9" language="en">']
     for n, ((_, pos), rows) in enumerate(senses.group_by("lemma", "pos", maintain_order=True)):
         lines.append(
