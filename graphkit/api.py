@@ -251,18 +251,28 @@ class Workspace:
         finally:
             self._update_links()
 
-    def export(self, formats: str | Sequence[str] | None = ()) -> list[Path]:
+    def export(
+        self,
+        formats: str | Sequence[str] | None = (),
+        *,
+        precision: float | None = None,
+        accepted_only: bool = False,
+    ) -> list[Path]:
         """Write the results into `out/`, tagging first if the corpora have changed. Returns the files.
+
+        For this export, `precision` publishes from the lowest confidence at which an audit estimates that much,
+        and `accepted_only` publishes only what a person accepted.
 
         >>> [file.name for file in workspace.export(["lmf", "tab"])]
         ['fr.wn.xml', 'fr.tab']
         """
-        from graphkit.workspace.outputs import export, prepare
+        from graphkit.workspace.outputs import check_publishing, export, prepare
 
         formats = chosen_formats(formats)
+        check_publishing(precision, accepted_only)
         with self._changing() as state:
             self._update_links()
-            prepare(state, formats)
+            prepare(state, formats, precision, accepted_only)
             with meanwhile(lambda: self.session.commit(state)) as committed:
                 return export(state, formats, ready=committed)
 

@@ -133,9 +133,24 @@ def results_in(folder):
     return results_of(read_state(folder))
 
 
-def review_in(folder):
+def review_in(folder, **options):
     """A review that saves its decisions, but does not go on to the links and the graph."""
-    return Review(folder / "decisions.tsv", results_in(folder))
+    return Review(folder / "decisions.tsv", results_in(folder), **options)
+
+
+@pytest.fixture
+def folder(finished, tmp_path):
+    """A workspace with its own decisions, and no graph."""
+    (tmp_path / "stages").symlink_to(finished / "stages")
+    shutil.copy(finished / "workspace.json", tmp_path)
+    return tmp_path
+
+
+@pytest.fixture
+def by(folder):
+    """Start a review there, as this reviewer."""
+    results = results_in(folder)
+    return lambda name="", settle=False: Review(results.file, results, reviewer=name, settle=settle)
 
 
 @pytest.fixture

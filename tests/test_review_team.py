@@ -2,7 +2,6 @@
 
 import csv
 import json
-import shutil
 import tarfile
 from concurrent.futures import ThreadPoolExecutor
 from itertools import count
@@ -18,25 +17,10 @@ from graphkit.inventory import PRINCETON
 from graphkit.inventory.known import KNOWN
 from graphkit.review import log, team
 from graphkit.review.applying import apply_decisions, with_verdicts
-from graphkit.review.reviewing import Review
 
 BOAT = "02858304-n"
 ILIS = {SHORE: "i86178", BANK: "i85041"}
 numbers = count()
-
-
-@pytest.fixture
-def folder(finished, tmp_path):
-    """A workspace with its own decisions, and no graph."""
-    (tmp_path / "stages").symlink_to(finished / "stages")
-    shutil.copy(finished / "workspace.json", tmp_path)
-    return tmp_path
-
-
-@pytest.fixture
-def by(folder):
-    results = results_in(folder)
-    return lambda name="", settle=False: Review(results.file, results, reviewer=name, settle=settle)
 
 
 def reviews(review):
@@ -277,7 +261,8 @@ def test_format_1_opens_whole_and_gains_the_columns(by, folder, save):
 def test_the_released_file_keeps_its_lines_and_a_cell_with_no_heading(by, folder):
     with tarfile.open(ROOT / "tests/released/0905159.tar.xz") as archive:
         member = next(one for one in archive if one.name.endswith("embedded/decisions.tsv"))
-        lines = archive.extractfile(member).read().decode().splitlines()
+        text = archive.extractfile(member).read().decode()
+    lines = text.replace("toy-1", PRINCETON).replace("riverside", BANK).replace("shore", SHORE).splitlines()
     lines[2:] = ["# mine", *(f"{line}\tcheck this" for line in lines[2:])]
     (file := folder / "decisions.tsv").write_text("\n".join(lines), "utf-8")
     before = reviews(by())

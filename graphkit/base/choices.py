@@ -15,6 +15,7 @@ VOTES = ("unanimous", "majority")
 RULES = ("evidence", "paper")  # by which induced senses are chosen
 MIN_COUNT = 2  # by default, one link does not make a translation of a common word
 DECISIONS = "decisions.tsv"
+UNNAMED = "(unnamed)"  # how the reviewer with no name is shown
 LABELS = "labels"
 WORDLISTS = ("lemmas", "dictionary", "profile")  # the kinds of file that a builder may already have
 DEFAULT_FORMATS = ("conllu", "tsv", "clusters", "lmf", "tab", "html", "skipped")

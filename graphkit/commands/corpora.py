@@ -8,6 +8,7 @@ from typer import Argument, Option
 from graphkit.base.choices import WORDLISTS
 from graphkit.commands import options as o
 from graphkit.commands.printing import print_json, print_table
+from graphkit.commands.team import print_team
 from graphkit.errors import InputError
 
 
@@ -67,6 +68,14 @@ def export(
     lang: str | None = Option(
         None, "--lang", metavar="LANG", help="Set those for this language's wordnet alone."
     ),
+    precision: float | None = Option(
+        None,
+        metavar="P",
+        help="This time, publish as many links as an audit finds this precise, such as 0.9.",
+    ),
+    accepted_only: bool = Option(
+        False, "--accepted-only", help="This time, publish only what a person accepted."
+    ),
     json: bool = o.JSON,
     **options: Any,
 ) -> None:
@@ -76,7 +85,8 @@ def export(
     """
     formats = options.pop("formats")
     workspace.describe_wordnet(lang, url=url, id=id, version=version, examples=examples, **options)
-    print_table([{"file": _short(file)} for file in workspace.export(formats)], json)
+    files = workspace.export(formats, precision=precision, accepted_only=accepted_only)
+    print_table([{"file": _short(file)} for file in files], json)
 
 
 @o.takes()
@@ -133,6 +143,7 @@ def _print_status(workspace: o.Workspace, json: bool, advise: bool = True) -> No
         known = f", or {covered:,} with the known wordnet" * (covered > published)
         share = f"{published:,} of {concepts:,} ({published / concepts:.0%})"
         print("\n" * (not number) + f"Core concepts with a published {lang} word: {share}{known}")
+    print_team(found)
     for lang, outcomes in found["moved"].items():
         counted = ", ".join(f"{count:,} {outcome}" for outcome, count in outcomes.items())
         print(

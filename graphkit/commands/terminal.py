@@ -20,9 +20,13 @@ if TYPE_CHECKING:
     from graphkit.review.synsets import Synset
 
 type Item = dict[str, Any]  # a row of `Review.links` or of `Review.clusters`
-LINK_KEYS = "a accept, r reject, s other sense, l lemma, w add word, n new synset, c clear"
+LINK_KEYS = (
+    "a accept, r reject, s other sense, l lemma, w add word, n new synset, t note, d define, g gap, "
+    "o define or gap another synset, c clear"
+)
 CLUSTER_KEYS = "n make a new synset, s link to a sense"
 BOLD, FAINT, MARKED = "1", "2", "1;4"
+QUOTED = 1_000  # characters of a sentence
 
 
 class Cancelled(Exception):
@@ -75,17 +79,32 @@ def _step_through(
     print()
 
 
-def _say(text: str, style: str = "", indent: str = "  ", marked: str = "") -> None:
+def _say(text: str, style: str = "", indent: str = "  ") -> None:
+    text = _wrapped(text, indent)
+    print(f"\x1b[{style}m{text}\x1b[0m" if style and sys.stdout.isatty() else text)
+
+
+def _wrapped(text: str, indent: str) -> str:
     width = min(shutil.get_terminal_size().columns, 120) - 1
-    text = textwrap.fill(as_text(text), width, initial_indent=indent, subsequent_indent=" " * len(indent))
-    if sys.stdout.isatty():
-        if marked:
-            word = re.escape(marked).replace(r"\ ", r"\s*")
-            found = re.search(rf"(?<!\w){word}(?!\w)", text) or re.search(word, text)
-            if found:
-                text = f"{text[: found.start()]}\x1b[{MARKED}m{found[0]}\x1b[0m{text[found.end() :]}"
-        text = f"\x1b[{style}m{text}\x1b[0m" if style else text
-    print(text)
+    return textwrap.fill(as_text(text), width, initial_indent=indent, subsequent_indent=" " * len(indent))
+
+
+def _quote(sentence: str, word: str, start: int | None, indent: str) -> None:
+    """Show a sentence, or the part of a long one that is round the word, and mark the word."""
+    first = max(min((start or 0) - QUOTED // 2, len(sentence) - QUOTED), 0)
+    text = "…" * bool(first) + sentence[first : first + QUOTED] + "…" * (first + QUOTED < len(sentence))
+    shown = _wrapped(text, indent)
+    if start is not None and sys.stdout.isatty():
+        # Wrapping changes only the spaces, so the word is found by counting everything else.
+        letters = [found.start() for found in re.compile(r"\S").finditer(shown, len(indent))]
+        before, size = (
+            len("".join(as_text(part).split())) for part in (text[: start - first + bool(first)], word)
+        )
+        if own := letters[before : before + size]:
+            shown = (
+                f"{shown[: own[0]]}\x1b[{MARKED}m{shown[own[0] : own[-1] + 1]}\x1b[0m{shown[own[-1] + 1 :]}"
+            )
+    print(shown)
 
 
 def _tell(what: str, rows: list[Decision]) -> None:
@@ -99,6 +118,10 @@ def _ask(question: str) -> str:
     if answer := input(f"  {as_text(question)}: ").strip():
         return answer
     raise Cancelled
+
+
+def _ask_or_remove(question: str) -> str:
+    return "" if (answer := _ask(f"{question} (- removes yours)")) == "-" else answer
 
 
 def _choose(review: Review, question: str, senses: list[Synset], pos: str = "") -> Synset:
@@ -123,50 +146,80 @@ def _new_synset(review: Review, lang: str, lemmas: list[str], english: list[str]
     review.add_synset(lemmas, hypernym.id, _ask("Its definition"), lang=lang)
 
 
+def _write_on_other(review: Review, lang: str, pos: str) -> None:
+    synset = _choose(review, "The synset", [], pos)
+    _say(f"{synset.name}: {synset.gloss}")
+    match _ask("d define it, g it is a lexical gap, x it is not").lower():
+        case "d":
+            review.define(synset.id, _ask_or_remove("Its definition"), lang=lang)
+        case "g" | "x" as key:
+            review.gap(synset.id, key == "g", lang=lang)
+        case _:
+            raise Cancelled
+
+
 def _show_link(review: Review, link: Item, place: str) -> None:
     word, verdict = review.standing(link)
     synset = review.synsets[link["synset"]]
     print()
     _say(f"{word.lemma} ({word.lang}, {POS_NAMES[word.pos]}) = {synset.name}", BOLD, f"[{place}] ")
-    _say(synset.gloss + " (d corrects this definition)" * bool(synset.hypernym))
-    facts = [
-        verdict or ("published" if link["publish"] else "not published"),
-        f"confidence {link['confidence']:.2f}",
-        *(item for item in link["evidence"] if item.startswith("held") and not (verdict or link["publish"])),
-    ]
-    through = [f"{link['count']:,} tagged through {', '.join(link['via'])}"] if link["via"] else []
-    _say("; ".join([synset.id, *facts, *through]), FAINT)
+    _say(synset.gloss)
+    if "audit" not in link:  # its judge must not know what the tagger or the others think
+        held = [
+            item for item in link["evidence"] if item.startswith("held") and not (verdict or link["publish"])
+        ]
+        facts = [
+            verdict or ("published" if link["publish"] else "not published"),
+            f"confidence {link['confidence']:.2f}",
+        ]
+        through = [f"{link['count']:,} tagged through {', '.join(link['via'])}"] if link["via"] else []
+        _say("; ".join([synset.id, *facts, *held, *through]), FAINT)
+        for what, said in review.said_of(link).items():
+            _say(f"{what.capitalize()}. {said}")
     for example in link["examples"]:
-        _say(example["english"][:1000], indent="  - ", marked=example["english_word"])
-        _say(example["translation"][:1000], indent="    ", marked=example["source_word"])
+        _quote(example["english"], example["english_word"], example["english_start"], "  - ")
+        _quote(example["translation"], example["source_word"], example["source_start"], "    ")
         if example["document"]:
             _say(example["document"], FAINT, indent="    ")
 
 
 def _decide_link(review: Review, link: Item, key: str) -> bool:
     (lang, lemma, pos), _ = review.standing(link)
-    synset = link["synset"]
+    synset, audit = link["synset"], link.get("audit", "")
     match key:
         case "a" | "accept":
-            review.accept(lemma, synset, lang=lang)
+            review.accept(lemma, synset, lang=lang, audit=audit)
         case "r" | "reject":
-            review.reject(lemma, synset, lang=lang)
+            review.reject(lemma, synset, lang=lang, audit=audit)
         case "c" | "clear":
             review.clear(lemma, synset, lang=lang)
         case "s":
             chosen = _choose(review, "The right sense", review.synsets.senses(link["via"][:3], pos), pos)
             with review.together():
                 if chosen.id != synset:
-                    review.reject(lemma, synset, lang=lang)
-                review.accept(lemma, chosen.id, lang=lang)
+                    review.reject(lemma, synset, lang=lang, audit=audit)
+                review.accept(lemma, chosen.id, lang=lang, audit=audit * (chosen.id == synset))
         case "l":
             right = _ask(f"The lemma that {lemma} should be")
             everywhere = input(f"  In all links of {as_text(lemma)}, or only this one? (a all, Enter this): ")
             only = "" if everywhere.strip().lower() in ("a", "all") else synset
-            review.correct(lemma, right, pos=pos, synset=only, lang=lang)
+            review.correct(lemma, right, pos=pos, synset=only, lang=lang, audit=audit)
             return False
-        case "d" if review.synsets[synset].hypernym:
-            review.define(synset, _ask("Its definition"))
+        case "t":
+            review.note(lemma, synset, _ask_or_remove("Your note"), lang=lang)
+            return False
+        case "d":
+            review.define(synset, _ask_or_remove("Its definition"), lang=lang)
+            return False
+        case "g":
+            is_gap = not review.decided.writings().get((lang, synset), ("", False))[1]
+            with review.together():
+                review.gap(synset, is_gap, lang=lang)
+                if is_gap and audit:
+                    review.reject(lemma, synset, lang=lang, audit=audit)
+            return is_gap
+        case "o":
+            _write_on_other(review, lang, pos)
             return False
         case "w":
             word = _ask("The missing word")

@@ -33,7 +33,9 @@ FOR_EACH_LANGUAGE: dict[str, tuple[str, Callable[[Results, str, pl.DataFrame, Pa
     "parquet": ("links.parquet", lambda results, _, links, path: _shown(results, links).write_parquet(path)),
     "graphml": ("graphml", lambda results, _, links, path: network.write_graphml(results, links, path)),
 }
-MADE_FROM = {"clusters": ("clusters",)} | dict.fromkeys(("lmf", "tab", "html"), ("links", "about"))
+PUBLISHING = FOR_EACH_LANGUAGE.keys() - {"clusters"} | {"html", "merged"}  # these have or use `publish`
+PUBLISHED = ("links", "cutoffs")
+MADE_FROM = {"clusters": ("clusters",)} | dict.fromkeys(("lmf", "tab", "html"), (*PUBLISHED, "about"))
 
 
 class File(NamedTuple):
@@ -51,7 +53,7 @@ def files(results: Results, formats: Sequence[str]) -> Iterator[File]:
                 yield File(f"{side.key}.{ending}", partial(write_side, results, side), made_from)
         if kind in FOR_EACH_LANGUAGE and (kind != "clusters" or results.induced):
             ending, write = FOR_EACH_LANGUAGE[kind]
-            made_from = MADE_FROM.get(kind, ("links",))
+            made_from = MADE_FROM.get(kind, PUBLISHED)
             for lang in results.languages:
                 yield File(
                     f"{lang}.{ending}", partial(write, results, lang, links.filter(lang=lang)), made_from
@@ -61,7 +63,7 @@ def files(results: Results, formats: Sequence[str]) -> Iterator[File]:
         if kind == "merged":
             for original in results.originals():
                 write_merged = partial(merged.write_merged, results, original)
-                yield File(original.path.name, write_merged, ("links", "about", "originals"))
+                yield File(original.path.name, write_merged, (*PUBLISHED, "about", "originals"))
         if kind == "skipped":
             for (lang,), moves in results.moves().group_by("lang", maintain_order=True):
                 yield File(f"{lang}.moved.tsv", partial(tsv.write_moves_tsv, results, moves), ("links",))

@@ -17,6 +17,7 @@ HEAD = """<?xml version="1.0" encoding="UTF-8"?>
 <!DOCTYPE LexicalResource SYSTEM "http://globalwordnet.github.io/schemas/WN-LMF-1.4.dtd">
 <LexicalResource xmlns:dc="https://globalwordnet.github.io/schemas/dc/">"""
 TAIL = "  </Lexicon>\n</LexicalResource>"
+GAP = "lexical gap"  # the note that tells a gap from a hypernym that is only cited, and has no word either
 
 
 def write_lmf(results: Results, lang: str, links: pl.DataFrame, path: Path) -> None:
@@ -30,7 +31,7 @@ def write_lmf(results: Results, lang: str, links: pl.DataFrame, path: Path) -> N
     parts = [
         pl.Series([HEAD, _lexicon(info, lang, results.inventory)]),
         entry_elements(named(links, results, info.id), info),
-        synset_elements(results, needed_synsets(results, links, info.id)),
+        synset_elements(results, lang, needed_synsets(results, lang, links, info.id)),
         pl.Series([TAIL]),
     ]
     path.write_bytes(joined(pl.concat(parts)))
@@ -101,21 +102,33 @@ def entry_elements(links: pl.DataFrame, info: About) -> pl.Series:
     )
 
 
-def needed_synsets(results: Results, links: pl.DataFrame, prefix: str) -> pl.DataFrame:
-    """The linked synsets, each with its `synset_id`.
+def needed_synsets(results: Results, lang: str, links: pl.DataFrame, prefix: str) -> pl.DataFrame:
+    """The synsets that are linked, or have the team's `definition`, or are a `gap`. Each has its `synset_id`.
 
     A new one has no ILI to find its relations by, so its hypernym is needed too.
     """
-    is_a, ids = results.added("IS_A"), set(links["synset"])
+    written = results.writings().filter(lang=lang).select("definition", "gap", id="synset")
+    is_a, ids = results.added("IS_A"), {*links["synset"], *written["id"]}
     while above := set(is_a.filter(pl.col("from").is_in(ids))["to"]) - ids:
         ids |= above
     synsets = results.with_added("Synset").filter(pl.col("id").is_in(ids)).sort("id")
-    return synsets.with_columns(
-        synset_id=f"{prefix}-" + id_part(synsets["id"]), linked=pl.col("id").is_in(links["synset"].implode())
+    return synsets.join(written, on="id", how="left", maintain_order="left").with_columns(
+        pl.col("definition").fill_null(""),
+        pl.col("gap").fill_null(False),
+        synset_id=f"{prefix}-" + id_part(synsets["id"]),
+        linked=pl.col("id").is_in(links["synset"].implode()),
     )
 
 
-def synset_elements(results: Results, synsets: pl.DataFrame) -> pl.Series:
+def definition_element(lang: str) -> pl.Expr:
+    """The team's `definition`, or null."""
+    element = pl.format(
+        f'      <Definition language="{lang}">{{}}</Definition>', xml_text(pl.col("definition"))
+    )
+    return pl.when(pl.col("definition") != "").then(element)
+
+
+def synset_elements(results: Results, lang: str, synsets: pl.DataFrame) -> pl.Series:
     """One for each of `needed_synsets`."""
     is_a = results.added("IS_A").filter(pl.col("from").is_in(synsets["id"].implode()))
 
@@ -130,8 +143,13 @@ def synset_elements(results: Results, synsets: pl.DataFrame) -> pl.Series:
     language = pl.when(~new).then(pl.lit(f' language="{results.inventory.base.lang}"')).otherwise(pl.lit(""))
     pieces = [
         pl.format('    <Synset id="{}" ili="{}"', xml_text(pl.col("synset_id")), xml_text(pl.col("ili"))),
-        pl.when(~pl.col("linked")).then(pl.lit(' lexicalized="false"')),
+        # A synset that is here only for its definition may well have a word that nobody has found yet.
+        pl.when(pl.col("gap") | ~pl.col("linked") & (pl.col("definition") == "")).then(
+            pl.lit(' lexicalized="false"')
+        ),
+        pl.when("gap").then(pl.lit(f' note="{GAP}"')),
         pl.format(' partOfSpeech="{}">\n', "pos"),
+        definition_element(lang) + "\n",
         pl.when(pl.col("gloss") != "").then(
             pl.format("      <Definition{}>{}</Definition>\n", language, xml_text(pl.col("gloss")))
         ),

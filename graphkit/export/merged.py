@@ -16,6 +16,7 @@ from graphkit.export import lmf, omw
 from graphkit.export.about import about
 from graphkit.export.outline import Edit, Lexicon, Synset, edited, lexicon_elements, outline, with_attributes
 from graphkit.export.updating import Today, lexicon_updates, note_withdrawn
+from graphkit.export.writings import writing_updates
 from graphkit.inventory.known import (
     GUESSES,
     ROWS,
@@ -48,8 +49,15 @@ def _new_links(results: Results, lang: str, held: Iterable[tuple[str, str]], nam
     """The published links that are not among `held`, which are word ids and synsets."""
     links, has = results.links().filter(lang=lang), pl.DataFrame(list(held), strings(*LINK), orient="row")
     new = links.filter("publish").join(has, on=LINK, how="anti", maintain_order="left")
-    rejected = links.filter(review="rejected").join(has, on=LINK, how="semi").height
-    kept = f" It still has {rejected:,} that you rejected." * bool(rejected)
+    reviews = Counter(links.join(has, on=LINK, how="semi")["review"])
+    kept = "".join(
+        f" It still has {reviews[review]:,} {which}."
+        for review, which in {
+            "rejected": "that you rejected",
+            "disputed": "that your reviewers dispute",
+        }.items()
+        if reviews[review]
+    )
     note(f"Links in {lang} that are new to {name}: {new.height:,}.{kept}")
     return new
 
@@ -157,7 +165,14 @@ def _into_lmf(results: Results, original: Original, data: bytes, newline: bytes)
     edits = (
         _lexicon_edits(results, lexicons[at], lang, name, data, unused, before) for at, lang in served.items()
     )
-    return edited(data, chain(*edits))
+    data = edited(data, chain(*edits))
+    if results.decisions().definitions or results.decisions().gaps:
+        elements = lexicon_elements(data)
+        written = (
+            writing_updates(results, lang, elements[at], data, newline, name) for at, lang in served.items()
+        )
+        data = edited(data, chain(*written))
+    return data
 
 
 def _lexicon_edits(
@@ -170,7 +185,7 @@ def _lexicon_edits(
     before: Callable[[int, Iterable[str]], Edit],
 ) -> Iterator[Edit]:
     # Synsets are the same by their ILI. One of her own has none, and is known by the id that it was merged with.
-    synsets = lmf.needed_synsets(results, results.links().filter(lang=lang), lexicon.id)
+    synsets = lmf.needed_synsets(results, lang, results.links().filter(lang=lang), lexicon.id)
     by_id = {synset.id: synset for synset in lexicon.synsets}
     by_ili = {synset.ili: synset for synset in reversed(lexicon.synsets)}
     theirs = {
@@ -193,7 +208,7 @@ def _lexicon_edits(
     )
     homes = {word: exact.get((word, lemma), alike[word]) for word, lemma, _ in heads if word in alike}
     entry_ids = {word: homes[word].id if word in homes else unused(wanted) for word, _, wanted in heads}
-    synsets = lmf.needed_synsets(results, links, lexicon.id)
+    synsets = lmf.needed_synsets(results, lang, links, lexicon.id)
     synset_ids = {
         one: theirs[one].id if one in theirs else unused(wanted)
         for one, wanted in synsets.select("id", "synset_id").rows()
@@ -213,7 +228,9 @@ def _lexicon_edits(
     for word, elements in senses.rows():
         yield before(homes[word].senses_end, elements)
     yield before(lexicon.entries_end, lmf.entry_elements(links.filter(~at_home), info))
-    elements = lmf.synset_elements(results, synsets.with_columns(synset_id=pl.col("id").replace(synset_ids)))
+    elements = lmf.synset_elements(
+        results, lang, synsets.with_columns(synset_id=pl.col("id").replace(synset_ids))
+    )
     yield before(lexicon.synsets_end, elements.filter(~synsets["id"].is_in(list(theirs))))
     entries = {entry.id for entry in lexicon.entries}
     joining = (
@@ -228,6 +245,8 @@ def _lexicon_edits(
 def _joined(data: bytes, synset: Synset, members: list[str]) -> Edit:
     """A synset's opening tag, once it has these members too."""
     changes: dict[str, str | None] = {} if synset.lexicalized else {"lexicalized": None}
+    if f' note="{lmf.GAP}"'.encode() in data[synset.start : data.index(b">", synset.start)]:
+        changes["note"] = None
     if synset.members is not None:
         changes["members"] = " ".join([*synset.members, *members])
     return with_attributes(data, synset.start, changes)

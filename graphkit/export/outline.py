@@ -162,3 +162,14 @@ def edited(data: bytes, edits: Iterable[Edit]) -> bytes:
         pieces += [data[done:start], text]
         done = end
     return b"".join([*pieces, data[done:]])
+
+
+def removal(element: Element, data: bytes) -> Edit:
+    """Take it out, with its line if it has that to itself."""
+    start = element.start
+    while data[start - 1] in b" \t":
+        start -= 1
+    rest = re.compile(rb"[ \t]*\r?\n").match(data, element.end)
+    return (
+        (start, rest.end(), b"") if rest and data[start - 1] in b"\n" else (element.start, element.end, b"")
+    )

@@ -3,7 +3,6 @@
 Only graphkit's own senses are touched, and none is taken out that a person has added to.
 """
 
-import re
 from collections.abc import Iterator
 from functools import cached_property
 from typing import Any
@@ -14,9 +13,10 @@ from graphkit.base.escaping import xml_text
 from graphkit.base.progress import note
 from graphkit.export import lmf
 from graphkit.export.about import about
-from graphkit.export.outline import OPENING_TAG, Edit, Element, with_attributes
+from graphkit.export.outline import OPENING_TAG, Edit, Element, removal, with_attributes
 from graphkit.inventory.known import bare, translate_ilis, word_ids_of
 from graphkit.inventory.lmf import AUTOMATIC
+from graphkit.links.publishing import ACCEPTED_ONLY
 from graphkit.review.decisions import Word
 from graphkit.review.log import definitions
 from graphkit.review.results import Results
@@ -55,7 +55,7 @@ class Today:
             return link["review"] in ("rejected", "disputed") or (automatic and not link["publish"])
         if not automatic:
             return False
-        return (word.id, synset) in self.exported
+        return self.results.cutoffs.get(self.lang) == ACCEPTED_ONLY or (word.id, synset) in self.exported
 
 
 def note_withdrawn(number: int, lang: str, name: str) -> None:
@@ -65,14 +65,19 @@ def note_withdrawn(number: int, lang: str, name: str) -> None:
         )
 
 
+def our_ids(results: Results, lexicon: Element) -> dict[str, str]:
+    """For the id of each of its synsets. One of her own has no ILI, and is known by the id that it was written with."""
+    synsets = lexicon.named("Synset")
+    ilis = pl.Series([synset.attributes.get("ili", "") for synset in synsets], dtype=pl.String)
+    return {
+        synset.id: found or synset.id.removeprefix(f"{lexicon.id}-")
+        for synset, found in zip(synsets, translate_ilis(ilis, results.inventory), strict=True)
+    }
+
+
 def lexicon_updates(today: Today, lexicon: Element, data: bytes, name: str) -> Iterator[Edit]:
     synsets = {synset.id: synset for synset in lexicon.named("Synset")}
-    ilis = pl.Series([synset.attributes.get("ili", "") for synset in synsets.values()], dtype=pl.String)
-    # A synset of her own has no ILI, and is known by the id that it was written with.
-    ours = {
-        theirs: found or theirs.removeprefix(f"{lexicon.id}-")
-        for theirs, found in zip(synsets, translate_ilis(ilis, today.results.inventory), strict=True)
-    }
+    ours = our_ids(today.results, lexicon)
     cited = {element.attributes.get("target") for element in lexicon.descendants()}
     quoting = about(today.results, today.lang).examples == "true"
     left: dict[str, set[str]] = {}  # for each synset, the ids that are no longer among its members
@@ -93,12 +98,12 @@ def lexicon_updates(today: Today, lexicon: Element, data: bytes, name: str) -> I
                 if automatic and (link := today.link(*key)) and link["publish"]:
                     yield from _refreshed(sense, link, data)
                 if not quoting:
-                    yield from (_removal(example, data) for example in sense.named("Example"))
+                    yield from (removal(example, data) for example in sense.named("Example"))
             used.add(theirs)
         withdrawn += len(gone)
         if gone and len(entry.children) == len(gone) + 1 and "-w-" in entry.id and len(entry.attributes) == 1:
             gone = [entry]
-        yield from (_removal(element, data) for element in gone)
+        yield from (removal(element, data) for element in gone)
     note_withdrawn(withdrawn, today.lang, name)
 
     published = {synset for (_, synset), link in today.links.items() if link["publish"]}
@@ -106,7 +111,7 @@ def lexicon_updates(today: Today, lexicon: Element, data: bytes, name: str) -> I
     for theirs in left.keys() & synsets.keys():
         synset = synsets[theirs]
         if theirs not in used and theirs not in cited and _is_copied(synset, ours[theirs], today, data):
-            yield _removal(synset, data)
+            yield removal(synset, data)
         else:
             yield _without_members(synset, left[theirs], theirs in used, data)
     yield from _redefined(today, {ours[theirs]: synset for theirs, synset in synsets.items()}, data)
@@ -134,7 +139,7 @@ def _is_copied(synset: Element, ours: str, today: Today, data: bytes) -> bool:
 def _refreshed(sense: Element, link: dict[str, Any], data: bytes) -> Iterator[Edit]:
     yield with_attributes(data, sense.start, {"confidenceScore": link["score"], "status": link["status"]})
     for count in sense.named("Count")[:1]:
-        yield _with_text(count, str(link["count"]), data) if link["count"] else _removal(count, data)
+        yield _with_text(count, str(link["count"]), data) if link["count"] else removal(count, data)
 
 
 def _without_members(synset: Element, gone: set[str], is_used: bool, data: bytes) -> Edit:
@@ -150,7 +155,7 @@ def _redefined(today: Today, synsets: dict[str, Element], data: bytes) -> Iterat
     earlier = definitions(today.results.file)
     for name, new in today.decisions.synsets.new.items():
         for definition in synsets[name].named("Definition") if name in synsets else ():
-            if definition.text(data) in earlier:
+            if "language" not in definition.attributes and definition.text(data) in earlier:
                 yield _with_text(definition, new.gloss, data)
 
 
@@ -160,14 +165,3 @@ def _with_text(element: Element, text: str, data: bytes) -> Edit:
     escaped = text if text.isdigit() else pl.select(xml_text(pl.lit(text))).item()
     whole = f"{opening[0].decode().removesuffix('>').removesuffix('/')}>{escaped}</{element.tag}>"
     return element.start, element.end, whole.encode()
-
-
-def _removal(element: Element, data: bytes) -> Edit:
-    """With its line, if it has that to itself."""
-    start = element.start
-    while data[start - 1] in b" \t":
-        start -= 1
-    rest = re.compile(rb"[ \t]*\r?\n").match(data, element.end)
-    return (
-        (start, rest.end(), b"") if rest and data[start - 1] in b"\n" else (element.start, element.end, b"")
-    )

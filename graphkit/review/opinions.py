@@ -3,10 +3,10 @@
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
+from graphkit.base.choices import UNNAMED
 from graphkit.review.log import NAMES, PAGE, Decision, person, utc
 
 DISPUTED = "disputed"
-UNNAMED = "(unnamed)"
 
 
 class Opinion(NamedTuple):

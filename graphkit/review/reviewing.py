@@ -19,7 +19,7 @@ from graphkit.review import answers, audit, sheet, team
 from graphkit.review.decisions import Decisions, Word, word_named
 from graphkit.review.ledger import Ledger
 from graphkit.review.log import Decision, now, person
-from graphkit.review.opinions import DISPUTED
+from graphkit.review.opinions import DISPUTED, differ, views
 from graphkit.review.results import Results
 from graphkit.review.rows import at, tidy
 from graphkit.review.steps import read_steps, take_steps
@@ -135,6 +135,22 @@ class Review:
         reviews = self.decided.reviews([(word, link["synset"])], link["synset"])
         return word, reviews.get((word.id, link["synset"]), (word, ""))[1]
 
+    def said_of(self, link: Mapping[str, Any]) -> dict[str, str]:
+        """For a row of `links()`: who gave which verdict, note, lemma and definition, and who sees a gap."""
+        known, synset = self.decided, link["synset"]
+        word = known.corrected(Word(link["lang"], link["lemma"], link["pos"]), synset)
+        key, spelled = (word.id, synset), known.spelling_histories()
+        notes = known.by_link(row for row in known.notes if row[1] == synset)
+        own = known.definitions.get(("", synset), [])
+        histories = {
+            "verdicts": known.histories(synset).get(key, (word, []))[1],
+            "notes": notes.get(key, (word, []))[1],
+            "lemma": spelled.get(key) or spelled.get((word.id, ""), []),
+            "definition": known.definitions.get((word.lang, synset), own if differ(own) else []),
+            "no word for it": known.gaps.get((word.lang, synset), []),
+        }
+        return {what: said for what, history in histories.items() if (said := views(history))}
+
     def accept(self, lemma: str, synset: str, *, lang: str = "", note: str = "", audit: str = "") -> None:
         """Publish this link. The word and the link may both be new."""
         self._record(self._row("add", lemma, lang, self.synsets[synset], note=tidy(note), audit=audit))
@@ -181,7 +197,11 @@ class Review:
         For a synset that you made, this corrects its definition, and it keeps its id.
         """
         found, definition = self.synsets[synset], tidy(definition)
-        if found.hypernym and not definition and not lang:
+        if (
+            found.hypernym
+            and not definition
+            and self._ledger.draft.made_in[found.id] in ("", lang or self.languages[0])
+        ):
             raise InputError(f"The definition of {found.name} is missing.")
         lang = "" if found.hypernym and not lang and len(self.languages) > 1 else self._language(lang)
         self._record(Decision("define", lang, "", found.pos, *self._cells(found), definition=definition))

@@ -47,9 +47,9 @@ def remember(state: State) -> None:
     state.own_words = sorted({*_refolded([*state.own_words, *added["source"]])})
 
 
-def record_ids(state: State) -> None:
+def record_ids(state: State, links: pl.DataFrame) -> None:
     """Settle the ids of the published links, which are about to be exported."""
-    links = state.stage("links").read("links", [*LINK, "publish"]).filter("publish")
+    links = links.filter("publish")
     _keep(state, "ids", extended(_ids(state), links, decisions_of(state), words_of(state)))
 
 

@@ -18,6 +18,7 @@ from graphkit.errors import InputError, WorkspaceError
 from graphkit.inventory import is_lmf
 from graphkit.inventory.known import ENTRIES, Original, known_links, read_entries
 from graphkit.review.decisions import read_decisions
+from graphkit.review.opinions import differ
 from graphkit.workspace.state import State
 
 INDEX = "files.json"
@@ -64,8 +65,14 @@ def taught(state: State) -> pl.DataFrame:
         links += known_links(known_entries(state), state.languages).rows()
     with suppress(InputError):
         decisions = read_decisions(state.root / DECISIONS, state.inventory, state.languages)
-        links += [(word.id, synset) for (_, synset), word in decisions.lemmas.items()]
-        corrected = [(word.id, old) for (old, synset), word in decisions.lemmas.items() if not synset]
+        disputed = {word for (word, _), history in decisions.spelling_histories().items() if differ(history)}
+        lemmas = [
+            (old, synset, word.id)
+            for (old, synset), word in decisions.lemmas.items()
+            if decisions.corrected(word, synset).id not in disputed
+        ]
+        links += [(word, synset) for _, synset, word in lemmas]
+        corrected = [(word, old) for old, synset, word in lemmas if not synset]
         if (
             decisions.lemmas
         ):  # the words that she accepted as they were show where a correction does not apply

@@ -26,6 +26,7 @@ def sources(state: State) -> dict[str, str]:
         "links": state.stages["links"] if tagged else "",
         "retags": state.stages.get("retags", "") if tagged else "",
         "clusters": digest(state.stages.get("clusters"), state.stages.get("matches")),
+        "cutoffs": digest(state.cutoffs),
         "originals": state.stages.get("originals", ""),
         "about": digest({lang: about for lang, about in state.about.items() if about}),
     }

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from contextlib import ExitStack, suppress
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
@@ -12,6 +13,7 @@ from graphkit.corpus.tokens import Analysis
 from graphkit.errors import InputError, WorkspaceError
 from graphkit.induction.senses import Induced
 from graphkit.languages.tags import choose_language
+from graphkit.links.publishing import ACCEPTED_ONLY
 from graphkit.review.results import Results
 from graphkit.workspace.carrying import record_ids, words_of
 from graphkit.workspace.knowing import known_entries, originals
@@ -62,15 +64,49 @@ def describe(state: State, lang: str | None, given: dict[str, str | bool | None]
     state.about |= {tag: changed(state.about.get(tag, {}), given) for tag in langs}
 
 
-def prepare(state: State, formats: Sequence[str]) -> None:
+def prepare(state: State, formats: Sequence[str], precision: float | None, accepted_only: bool) -> None:
     """Change the state as an export needs, before that is saved."""
+    from graphkit.export.formats import PUBLISHING
+
     if "merged" in formats and "originals" not in state.stages and not {*FORMATS} <= {*formats}:
         again = " again, since the workspace has only its entries" * ("known" in state.stages)
         raise InputError(
             f"There is no wordnet to merge into. Give yours with `graphkit tag --known FILE`{again}."
         )
+    if PUBLISHING & {*formats}:
+        cutoffs = dict.fromkeys(state.languages, ACCEPTED_ONLY) if accepted_only else {}
+        state.cutoffs = cutoffs if precision is None else _cutoffs_for(results_of(state), precision)
+    elif accepted_only or precision is not None:
+        raise InputError(
+            "These formats hold no links, so --precision and --accepted-only cannot change them."
+        )
     if {"lmf", "tab"} & {*formats} or ("merged" in formats and "originals" in state.stages):
-        record_ids(state)
+        record_ids(state, _as_exported(state).links())
+
+
+def check_publishing(precision: float | None, accepted_only: bool) -> None:
+    if precision is not None and accepted_only:
+        raise InputError("Give --precision or --accepted-only, not both.")
+    if precision is not None and not 0 < precision <= 1:
+        raise InputError(f"--precision is a share between 0 and 1, such as 0.9, not {precision:g}.")
+
+
+def _cutoffs_for(results: Results, precision: float) -> dict[str, float]:
+    from graphkit.review.audit import cutoff_for
+
+    points = {lang: cutoff_for(results, lang, precision) for lang in results.languages}
+    for lang, point in points.items():
+        note(
+            f"Publishing {lang} links from confidence {point['confidence']}. Their precision is about "
+            f"{point['precision']:.0%} (95% interval {point['low']:.0%} to {point['high']:.0%})."
+            + " They have changed much since the audit, so audit again."
+            * point["changed"]
+        )
+    return {lang: point["confidence"] for lang, point in points.items()}
+
+
+def _as_exported(state: State) -> Results:
+    return replace(results_of(state), cutoffs=state.cutoffs)
 
 
 def export(state: State, formats: Sequence[str], ready: Callable[[], object] = lambda: None) -> list[Path]:
@@ -79,7 +115,7 @@ def export(state: State, formats: Sequence[str], ready: Callable[[], object] = l
 
     written: dict[str, tuple[Path, Sequence[str]]] = {}
     with ExitStack() as pending:
-        for name, write, made_from in files(results_of(state), formats):
+        for name, write, made_from in files(_as_exported(state), formats):
             write(scratch := pending.enter_context(atomic(state.root / OUT / name, durable=True)))
             written[name] = scratch, made_from
         ready()

@@ -87,6 +87,9 @@ class State:
     modes: dict[str, int] = field(default_factory=dict)  # the permissions that those files last had
     decisions: str = ""  # the digest of the decisions file that the links have taken in
     about: dict[str, dict[str, str]] = field(default_factory=dict)  # each exported wordnet's title and so on
+    cutoffs: dict[str, float] = field(
+        default_factory=dict
+    )  # those that out/ was written with, if not the usual
     own_words: list[str] = field(default_factory=list)  # ids of words that a person added before an upgrade
     models: Path | None = None  # where this command was told to find pretrained models. It is not saved
 
