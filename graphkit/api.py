@@ -257,11 +257,12 @@ class Workspace:
         *,
         precision: float | None = None,
         accepted_only: bool = False,
+        lang: str | None = None,
     ) -> list[Path]:
         """Write the results into `out/`, tagging first if the corpora have changed. Returns the files.
 
         For this export, `precision` publishes from the lowest confidence at which an audit estimates that much,
-        and `accepted_only` publishes only what a person accepted.
+        and `accepted_only` publishes only what a person accepted. With `lang`, that holds for it alone.
 
         >>> [file.name for file in workspace.export(["lmf", "tab"])]
         ['fr.wn.xml', 'fr.tab']
@@ -272,7 +273,7 @@ class Workspace:
         check_publishing(precision, accepted_only)
         with self._changing() as state:
             self._update_links()
-            prepare(state, formats, precision, accepted_only)
+            prepare(state, formats, precision, accepted_only, lang)
             with meanwhile(lambda: self.session.commit(state)) as committed:
                 return export(state, formats, ready=committed)
 

@@ -175,3 +175,15 @@ def test_one_mistake_and_nothing_is_taken(workspace, tmp_path, cells, message):
     with pytest.raises(InputError, match=f"links.tsv, line 4: .*{message}"):
         review.read_sheet(path)
     assert not (workspace.path / "decisions.tsv").exists()
+
+
+def test_several_files_are_read_at_once_and_their_dispute_is_settled_first(cli, workspace, tmp_path, typing):
+    for name, decision in {"Ana": "accept", "Ben": "reject"}.items():
+        (tmp_path / f"{name}.csv").write_text(
+            f"lemma,synset,decision,reviewer\nrive,{SHORE},{decision},{name}\n"
+        )
+    read = cli("review", "-w", workspace.path, "--read", *tmp_path.glob("*.csv"))
+    assert "now disputed, and unpublished until `graphkit review --settle`: 1." in read.out
+    assert decided(workspace) == {("rive", SHORE, "disputed")}
+    assert "Ben: rejected" in typing(["a", "q"], "--settle")
+    assert decided(workspace) == {("rive", SHORE, "accepted")}

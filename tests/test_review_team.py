@@ -145,6 +145,9 @@ def test_a_second_unnamed_sheet_says_what_it_replaced_and_names_cure_it(by, fold
     assert by().read(*files)[:4] == (0, 0, 1, 1)
     by("Ana").read(files[0]), by("Ben").read(files[1])
     assert by().results.opinions()["reviewer", "review"].rows() == [("Ana", "accepted"), ("Ben", "rejected")]
+    assert by().read(*files).repeated == 2
+    by(settle=True).read(files[0])
+    assert reviews(by()) == {("rive", SHORE): "accepted"}
 
 
 def test_every_kind_of_step(by, folder):
@@ -270,3 +273,11 @@ def test_the_released_file_keeps_its_lines_and_a_cell_with_no_heading(by, folder
     assert before and reviews(by()) == before | {("jetée", SHORE): "accepted"}
     assert set(by().results.opinions()["reviewer"]) == {"", "Ana"}
     assert file.read_text("utf-8").splitlines()[2:-1] == lines[2:]
+
+
+def test_a_new_row_keeps_its_reviewer_under_an_older_file_that_was_pasted_in(by, folder):
+    by("Ana").accept("rive", SHORE)
+    with (folder / "decisions.tsv").open("a") as file:
+        file.write(f"Lemma\tSynset\tDecision\nberge\t{SHORE}\taccept\n")
+    by("Ben").reject("rive", SHORE)
+    assert reviews(by()) == {("rive", SHORE): "disputed", ("berge", SHORE): "accepted"}

@@ -66,7 +66,7 @@ def export(
     version: str | None = Option(None, metavar="NUMBER", help="Its version."),
     examples: bool | None = Option(None, help="Whether its WN-LMF file quotes the corpus."),
     lang: str | None = Option(
-        None, "--lang", metavar="LANG", help="Set those for this language's wordnet alone."
+        None, "--lang", metavar="LANG", help="Set these for this language's wordnet alone."
     ),
     precision: float | None = Option(
         None,
@@ -85,7 +85,7 @@ def export(
     """
     formats = options.pop("formats")
     workspace.describe_wordnet(lang, url=url, id=id, version=version, examples=examples, **options)
-    files = workspace.export(formats, precision=precision, accepted_only=accepted_only)
+    files = workspace.export(formats, precision=precision, accepted_only=accepted_only, lang=lang)
     print_table([{"file": _short(file)} for file in files], json)
 
 

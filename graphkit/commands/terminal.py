@@ -212,7 +212,7 @@ def _decide_link(review: Review, link: Item, key: str) -> bool:
             review.define(synset, _ask_or_remove("Its definition"), lang=lang)
             return False
         case "g":
-            is_gap = not review.decided.writings().get((lang, synset), ("", False))[1]
+            is_gap = not review.has_gap(synset, lang=lang)
             with review.together():
                 review.gap(synset, is_gap, lang=lang)
                 if is_gap and audit:

@@ -110,7 +110,7 @@ def _read_before(ledger: Ledger, settle: bool) -> tuple[set[tuple[str, str]], di
     for _, row in ledger.rows:
         if row.step.startswith(SHEET) and row.step.count("-") == 3 and (row.settle or not settle):
             _, sheet, question, content = row.step.split("-")
-            sheets.add((sheet, person(row.reviewer)))
+            sheets |= {(sheet, person(row.reviewer)), (sheet, "")}  # to leave the name off is nothing new
             last[question, person(row.reviewer)] = content
     return sheets, last
 

@@ -180,7 +180,9 @@ def cutoff_for(results: Results, lang: str, precision: float) -> dict[str, Any]:
     if not (found := estimate(results, lang)) or not found["curve"]:
         raise InputError(
             f"The precision of the {lang} links is not known. Judge a sample first: "
-            f"graphkit review --audit 200 --lang {lang}"
+            f"`graphkit review --audit 200 --lang {lang}`."
+            + " Or name the language that you mean with --lang."
+            * (len(results.languages) > 1)
         )
     if enough := [point for point in found["curve"] if point["precision"] >= precision]:
         return enough[0] | {"changed": found["changed"]}

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from datetime import UTC, datetime
+from functools import lru_cache
 from pathlib import Path
 from typing import NamedTuple
 
@@ -59,6 +60,7 @@ NEW_IN_2 = Decision._fields[Decision._fields.index("reviewer") :]
 type Rows = list[tuple[str, Decision]]  # each with its place in the file
 
 
+@lru_cache(1 << 10)
 def person(reviewer: str) -> str:
     """What the ways of typing one name have in common.
 
@@ -163,13 +165,19 @@ def in_force(rows: Rows) -> list[tuple[int, str, Decision]]:
 
     A step does not if its reviewer undid it. One that was read with no name, and again with one, counts once.
     """
-    void = {(row.step, "") for _, row in rows if row.step and row.reviewer}
-    for _, row in reversed(rows):  # an undo can itself be undone
+    named = {row.step for _, row in rows if row.step and row.reviewer}
+    numbered = [
+        (order, place, row)
+        for order, (place, row) in enumerate(rows)
+        if row.reviewer or row.settle or row.step not in named
+    ]
+    void = set()
+    for _, _, row in reversed(numbered):  # an undo can itself be undone
         if row.undoes and (row.step, person(row.reviewer)) not in void:
             void.add((row.undoes, person(row.reviewer)))
     standing = [
         (order, place, row)
-        for order, (place, row) in enumerate(rows)
+        for order, place, row in numbered
         if row.decision != "undo" and (row.step, person(row.reviewer)) not in void
     ]
     # New synsets come first, in case the file has been sorted.

@@ -19,7 +19,7 @@ from graphkit.review import answers, audit, sheet, team
 from graphkit.review.decisions import Decisions, Word, word_named
 from graphkit.review.ledger import Ledger
 from graphkit.review.log import Decision, now, person
-from graphkit.review.opinions import DISPUTED, differ, views
+from graphkit.review.opinions import DISPUTED, differ, standing, views
 from graphkit.review.results import Results
 from graphkit.review.rows import at, tidy
 from graphkit.review.steps import read_steps, take_steps
@@ -210,6 +210,11 @@ class Review:
         """Say that the language has no word for this synset, or take that back."""
         found, decision = self.synsets[synset], "gap" if is_gap else "no gap"
         self._record(Decision(decision, self._language(lang), "", found.pos, *self._cells(found)))
+
+    def has_gap(self, synset: str, *, lang: str = "") -> bool:
+        """Whether there is a gap that `gap(synset, False)` would take back: yours, or anyone's if you settle."""
+        marks = standing(self.decided.gaps.get((self._language(lang), self.synsets[synset].id), []))
+        return any(one.said and (self.settle or who == person(self.reviewer)) for who, one in marks.items())
 
     def write_sheet(self, path: Path | str, links: pl.DataFrame) -> None:
         """Write some of `links()`, or an `audit()`, to a new spreadsheet: .xlsx, .csv or .tsv."""

@@ -7,6 +7,7 @@ import unicodedata
 import warnings
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
+from functools import cache
 from itertools import islice
 from pathlib import Path
 from shutil import copymode
@@ -40,8 +41,9 @@ def at(place: str) -> Iterator[None]:
 def read_rows(path: Path) -> Iterator[Row]:
     """The rows under the header, without empty ones and repeats of the header."""
     header: list[str] = []
+    clean = cache(lambda cell: unguarded(tidy(cell)))  # most cells repeat
     for place, raw in _workbook_cells(path) if is_workbook(path) else _text_cells(path):
-        cells = [cell and unguarded(tidy(cell)) for cell in raw]
+        cells = [*map(clean, raw)]
         if _is_header(cells):
             header = _headings(cells)
             if twice := [name for name in header if name and header.count(name) > 1]:
@@ -83,9 +85,14 @@ def _layout(path: Path, lines: list[str]) -> tuple[int, str, list[str]]:
     """The header's line from 0, the delimiter, and the headings."""
     for number, line in enumerate(islice(lines, TITLES)):
         for delimiter in "\t,;|":
-            if _is_header(cells := [tidy(cell).strip('"') for cell in line.split(delimiter)]):
-                return number, delimiter, _headings(cells)
+            if header := _header_in(line, delimiter):
+                return number, delimiter, header
     raise _no_header(path)
+
+
+def _header_in(line: str, delimiter: str) -> list[str]:
+    cells = [tidy(cell).strip('"') for cell in line.split(delimiter)]
+    return _headings(cells) if _is_header(cells) else []
 
 
 def _text_cells(path: Path) -> Iterator[Cells]:
@@ -176,8 +183,12 @@ def append_rows(
         raise InputError(
             f"{path} has lost its column {missing[0]!r}. Add that heading to its header row again."
         )
-    table = pl.DataFrame([[row.get(name, "") for name in header] for row in rows], orient="row")
-    end = line_end(text)
+    end, cells = line_end(text), [[row.get(name, "") for name in header] for row in rows]
+    # Where she has joined two files, the second one's header would hold for the new rows.
+    headers = (_header_in(line, delimiter) for line in reversed(text.lower().split(end)) if NEEDED[0] in line)
+    table = pl.DataFrame(
+        cells if next(filter(None, headers), header) == header else [header, *cells], orient="row"
+    )
     added = for_spreadsheet(table).write_csv(include_header=False, separator=delimiter, line_terminator=end)
     try:
         data = (added if text.endswith(end[-1]) else end + added).encode(encoding)

@@ -64,7 +64,9 @@ def describe(state: State, lang: str | None, given: dict[str, str | bool | None]
     state.about |= {tag: changed(state.about.get(tag, {}), given) for tag in langs}
 
 
-def prepare(state: State, formats: Sequence[str], precision: float | None, accepted_only: bool) -> None:
+def prepare(
+    state: State, formats: Sequence[str], precision: float | None, accepted_only: bool, lang: str | None
+) -> None:
     """Change the state as an export needs, before that is saved."""
     from graphkit.export.formats import PUBLISHING
 
@@ -74,8 +76,9 @@ def prepare(state: State, formats: Sequence[str], precision: float | None, accep
             f"There is no wordnet to merge into. Give yours with `graphkit tag --known FILE`{again}."
         )
     if PUBLISHING & {*formats}:
-        cutoffs = dict.fromkeys(state.languages, ACCEPTED_ONLY) if accepted_only else {}
-        state.cutoffs = cutoffs if precision is None else _cutoffs_for(results_of(state), precision)
+        langs = [choose_language(lang, state.languages)] if lang else state.languages
+        cutoffs = dict.fromkeys(langs, ACCEPTED_ONLY) if accepted_only else {}
+        state.cutoffs = cutoffs if precision is None else _cutoffs_for(results_of(state), langs, precision)
     elif accepted_only or precision is not None:
         raise InputError(
             "These formats hold no links, so --precision and --accepted-only cannot change them."
@@ -91,10 +94,10 @@ def check_publishing(precision: float | None, accepted_only: bool) -> None:
         raise InputError(f"--precision is a share between 0 and 1, such as 0.9, not {precision:g}.")
 
 
-def _cutoffs_for(results: Results, precision: float) -> dict[str, float]:
+def _cutoffs_for(results: Results, langs: Sequence[str], precision: float) -> dict[str, float]:
     from graphkit.review.audit import cutoff_for
 
-    points = {lang: cutoff_for(results, lang, precision) for lang in results.languages}
+    points = {lang: cutoff_for(results, lang, precision) for lang in langs}
     for lang, point in points.items():
         note(
             f"Publishing {lang} links from confidence {point['confidence']}. Their precision is about "

@@ -93,7 +93,7 @@ def _reviewed(state: State) -> dict[str, dict[str, Any]]:
             "disputed": [
                 {"kind": one.kind, "of": one.of, "views": dict(one.views)}
                 for one in wordings
-                if one.lang == lang
+                if one.lang in ("", lang)
             ],
         }
     return found
