@@ -40,7 +40,7 @@ def writing_updates(
 
 def _marks(synset: Element, is_gap: bool) -> dict[str, str | None]:
     if is_gap:
-        return {"lexicalized": "false"} | ({} if "note" in synset.attributes else {"note": lmf.GAP})
+        return {"lexicalized": "false", "note": synset.attributes.get("note", lmf.GAP)}
     return dict.fromkeys(("lexicalized", "note")) if synset.attributes.get("note") == lmf.GAP else {}
 
 

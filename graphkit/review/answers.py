@@ -17,6 +17,7 @@ from graphkit.review.synsets import Synset
 # A row has these parts, each with its cells. To fill in one later is not to give the others again.
 PARTS = {"link": ("decision", "new_lemma", "new_sense"), "note": ("note",)}
 PARTS |= {"definition": ("definition",), "gap": ("gap",)}
+QUESTION = ("lang", "lemma", "synset", "check", "audit")  # the cells by which a row is known again
 
 type Cells = dict[str, str]
 type WordReader = Callable[[str, str, Synset], Word]  # from a lemma, a language and a synset
@@ -95,9 +96,7 @@ def _answers(path: Path, known: Decisions, read_word: WordReader, reviewer: str)
         if filled.keys() == {"note"} and not (cells["lemma"] and cells["synset"]):
             continue  # a remark under the table
         for part, texts in filled.items():
-            question = digest(
-                part, *(cells.get(name, "").lower() for name in ("lang", "lemma", "synset", "check"))
-            )
+            question = digest(part, *(cells.get(name, "").lower() for name in QUESTION))
             content = digest(NAMES.get(texts[0].lower(), texts[0]), texts[1:])
             yield Answer(
                 place, cells, part, reviewer or cells.get("reviewer") or only, question[:10], content[:6]

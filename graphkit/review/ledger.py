@@ -18,6 +18,7 @@ class Ledger:
         self.file, self.results = file, results
         self.steps: list[list[Decision]] = []  # what this review has written, and may take back
         self._pending: list[Decision] | None = None
+        self._version: tuple[int, ...] | None = None  # of the file that the rows are from
         self._read()
 
     @property
@@ -57,7 +58,8 @@ class Ledger:
         if self._pending is not None:
             yield
             return
-        self._pending = pending = []
+        pending: list[Decision] = []
+        self._pending = pending
         try:
             yield
             if pending:
@@ -89,7 +91,7 @@ class Ledger:
                 self._read()
 
     def _read(self) -> None:
-        self._version: tuple[int, ...] | None = None  # until the file has been read without a mistake
+        self._version = None  # until the file has been read without a mistake
         version = log.version(self.file)
         self.rows = log.read_log(self.file)
         self.by_step: dict[str, list[Decision]] = {}

@@ -98,12 +98,14 @@ def disputed_wordings(found: Decisions) -> list[Wording]:
         (lang or found.made_in[synset], "definition", synset, history)
         for (lang, synset), history in found.definitions.items()
     ]
-    views = (
-        Wording(*thing, tuple((one.reviewer, one.said) for one in standing(history).values() if one.said))
-        for *thing, history in things
+    wordings = {
+        Wording(
+            lang, kind, of, tuple((one.reviewer, one.said) for one in standing(history).values() if one.said)
+        )
+        for lang, kind, of, history in things
         if differ(history)
-    )
-    return sorted(set(views))
+    }
+    return sorted(wordings)
 
 
 def disputes(found: Decisions) -> tuple[set[int], set[int]]:
