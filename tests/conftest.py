@@ -69,10 +69,6 @@ def pytest_configure():
     gc.set_threshold(500_000)  # as the command line does
 
 
-def pytest_collection_finish():
-    gc.freeze()  # or each full collection of garbage would walk through every library again
-
-
 @pytest.fixture(scope="session", autouse=True)
 def own_state_folder(tmp_path_factory):
     """The tests' servers stay out of the user's list of addresses."""

@@ -83,7 +83,7 @@ def test_marked_copies_and_another_language_are_set_aside(text, saved, new):
     english, french = text
     english += ["The fisherman sleeps here.", "The children always want cheese."]
     french += ["[À TRADUIRE] The fisherman sleeps here.", "Los niños siempre quieren queso."]
-    new.load(*saved(english, french))
+    new.load(*saved(english, french), quality="fast")
     assert aside_in(new).rows() == [(225, screening.COPY), (226, screening.STRAY)]
 
 
@@ -101,7 +101,7 @@ def test_pairs_that_are_no_translations_are_set_aside(paragraphs, saved, new):
     english, french = paragraphs
     for at in range(0, 600, 12):
         french[at], french[at + 6] = french[at + 6], french[at]
-    new.load(*saved(english, french))
+    new.load(*saved(english, french), quality="fast")
     found = aside_in(new).filter(reason=screening.MISFIT)["sentence"] - 1
     assert (found % 6 == 0).all() and len(found) >= 70
 
@@ -122,7 +122,7 @@ def test_one_bad_pair_counts_once_toward_a_refusal(paragraphs, saved, new):
 
 def test_a_few_swapped_pairs_are_set_aside(paragraphs, saved, new):
     english, french = paragraphs
-    new.load(*saved(english[:550] + french[550:], french[:550] + english[550:]))
+    new.load(*saved(english[:550] + french[550:], french[:550] + english[550:]), quality="fast")
     found = aside_in(new).filter(reason=screening.FOREIGN)["sentence"]
     assert found.min() > 550 and len(found) >= 35
 
@@ -144,7 +144,7 @@ def test_a_stored_corpus_that_slipped_still_opens(paragraphs, saved, new, monkey
     manifest = new.path / "workspace.json"
     manifest.write_text(json.dumps(json.loads(manifest.read_text()) | {"release": "earlier"}))
     first, second = saved(english, french)
-    new.load(first, second.rename(second.with_suffix(".oc")))
+    new.load(first, second.rename(second.with_suffix(".oc")), quality="fast")
     assert aside_in(new).filter(reason=screening.SLIPPED).height in range(448, 453)
 
 
