@@ -6,6 +6,7 @@ Its own files must be decoded whole, which takes each command five seconds for S
 import threading
 from collections.abc import Iterator, Mapping
 from functools import cache
+from itertools import batched
 from zlib import crc32
 
 import numpy as np
@@ -78,16 +79,21 @@ class Hashed(DecodedStrMapping):
 
 @stage("lemmatiser")
 def hash_dictionary(out: storage.Tables, code: str) -> Written:
-    lemmas = _decoded(code)
-    forms = list(lemmas)
-    size = len(forms) // 2 + 1
-    buckets = np.fromiter(map(crc32, map(str.encode, forms)), np.uint32, len(forms)) % size
-    entries = pl.Series(forms) + END + pl.Series([*map(lemmas.get, forms)]) + END
-    lengths = np.bincount(buckets, entries.str.len_bytes().to_numpy(), size)
-    text = entries.gather(pl.Series(buckets).arg_sort()).str.join().item().encode()
-    arrays = {"text": np.frombuffer(text, np.uint8), "starts": np.r_[0, lengths.cumsum()].astype(np.uint32)}
-    save_arrays(arrays, out.folder / "arrays")
+    entries = pl.concat(_entries(code))
+    size = entries.height // 2 + 1
+    entries = entries.with_columns(pl.col("bucket") % size).sort("bucket", maintain_order=True)
+    lengths = np.bincount(entries["bucket"], entries["text"].str.len_bytes(), size)
+    text = np.frombuffer(entries["text"].str.join().item().encode(), np.uint8)
+    save_arrays({"text": text, "starts": np.r_[0, lengths.cumsum()].astype(np.uint32)}, out.folder / "arrays")
     return {}
+
+
+def _entries(code: str) -> Iterator[pl.DataFrame]:
+    """A part at a time, since as Python's strings they take ten times the room."""
+    lemmas = _decoded(code)
+    for forms in batched(lemmas, 100_000, strict=False):
+        text = pl.Series(forms) + END + pl.Series([*map(lemmas.get, forms)]) + END
+        yield pl.DataFrame({"bucket": [*map(crc32, map(str.encode, forms))], "text": text})
 
 
 def _decoded(code: str) -> Mapping[str, str]:
