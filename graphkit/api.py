@@ -14,6 +14,7 @@ from graphkit import graph, lookup
 from graphkit.base.choices import (
     DECISIONS,
     DEFAULT_QUALITY,
+    LABELS,
     MIN_COUNT,
     QUALITIES,
     RULES,
@@ -251,6 +252,48 @@ class Workspace:
         finally:
             self._update_links()
 
+    def write_batch(self, path: File, links: pl.DataFrame, review: Review) -> None:
+        """Write some of a review's `links()`, or its `audit()`, as a page that needs no server and no network.
+
+        >>> with workspace.review(reviewer="Aminata") as review:
+        ...     workspace.write_batch("aminata.html", review.links(share="1/3"), review)
+        """
+        from graphkit.page.assembling import write_batch
+
+        write_batch(review, links, _paths(path)[0])
+
+    @contextmanager
+    def explore(self, *, reviewer: str = "", settle: bool = False, port: int | None = None) -> Iterator[str]:
+        """Serve the page on loopback while the block runs. Gives its address, which has a secret in it.
+
+        Each decision is saved at once, and they reach the links and the graph when the block ends.
+
+        >>> with workspace.explore() as address:
+        ...     address.startswith("http://127.0.0.1:")
+        True
+        """
+        from graphkit.page.serving import serving
+        from graphkit.workspace.exploring import explorer
+
+        self.check_writable()
+        self._linked()
+        self.close()  # so that other commands can have the graph meanwhile
+        with serving(explorer(self.session, reviewer, settle), port) as address:
+            yield address
+        self._linked()
+
+    def translate_labels(self, lang: str, start: str = "en") -> Path:
+        """Write the page's wording in the language `start` to a file, to be translated into `lang`.
+
+        >>> workspace.translate_labels("Wolof", "fr").name
+        'wo.toml'
+        """
+        from graphkit.page.labels import start_translation
+
+        self.session.loaded()
+        self.check_writable()
+        return start_translation(self.path / LABELS, lang, start)
+
     def export(
         self,
         formats: str | Sequence[str] | None = (),
@@ -478,6 +521,49 @@ class Workspace:
         links = as_shown(state.stage("links").read("links"), state.inventory.lang)
         return links.filter(lang=choose_language(lang, state.languages)) if lang else links
 
+    def list_links(
+        self, lang: str | None = None, *, sort: str | None = None, reverse: bool = False, **filters: Any
+    ) -> pl.DataFrame:
+        """The links that pass the filters, each with its `status` and whether it is a `core` concept.
+
+        `status`, `pos` and `lexname` take one value or several. The others are `core`, `min_confidence`,
+        `max_confidence` and `share`.
+
+        >>> workspace.list_links(status="published", pos="n", sort="count")["lemma", "status"].row(0)
+        ('banque', 'automatic')
+        """
+        from graphkit.links.listing import listed
+
+        inventory = self._linked().inventory
+        return listed(self.links(lang), inventory, sort or "confidence", reverse, **filters)
+
+    def examples(self, word: str, lang: str | None = None, *, synset: str | None = None) -> pl.DataFrame:
+        """Every occurrence that the word's links count, beside its translation, with where each word starts.
+
+        A word of a translation is meant before one of the wordnet that is spelled alike, unless `lang` says so.
+
+        >>> workspace.examples("rive", synset="bank.n.01")["english_word"][0]
+        'bank'
+        """
+        from graphkit.occurrences import occurrences_of
+
+        return occurrences_of(
+            self._results(tagged=True), [entry["word"] for entry in self.lookup(word)], lang, synset
+        )
+
+    def lookup_synset(self, synset: str, lang: str | None = None) -> dict[str, Any] | None:
+        """The synset with this id, ILI or name, and each language's links to it. None if there is none.
+
+        >>> workspace.lookup_synset("bank.n.01")["links"][0]["lemma"]
+        'rive'
+        """
+        from graphkit.concepts import describe_synset
+        from graphkit.languages.tags import languages_named
+
+        results = self._results()
+        languages = languages_named(lang, results.languages) if lang else results.languages
+        return describe_synset(results, synset, languages)
+
     def lookup(self, word: str, lang: str | None = None) -> list[dict[str, Any]]:
         """For each word of any language that is spelled so: its translations, senses or links, and clusters.
 
@@ -528,7 +614,9 @@ class Workspace:
         state = self._stored()
         store = self.session.settle_graph()
         if query in graph.saved_queries() and parameters and parameters.get("lang"):
-            lookup.languages_named(str(parameters["lang"]), [state.inventory.lang, *state.languages])
+            from graphkit.languages.tags import languages_named
+
+            languages_named(str(parameters["lang"]), [state.inventory.lang, *state.languages])
         if query == "missing_core" and parameters and parameters.get("lang"):
             from graphkit.workspace.status import missing_core
 
@@ -554,7 +642,7 @@ class Workspace:
     cypher = staticmethod(graph.cypher)
 
     def browser_hint(self, word: str) -> str | None:
-        """Where Neo4j Browser draws the source word with this id, and a query to paste. None if embedded.
+        """Where Neo4j Browser is, with the style and a query that draws this source word. None if embedded.
 
         >>> workspace.browser_hint("fr:rive:n")
         """

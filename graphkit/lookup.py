@@ -25,7 +25,11 @@ def describe(
     givens: Mapping[str, Tables] | None = None,
     links: Tables | None = None,
 ) -> list[dict[str, Any]]:
-    languages = languages_named(lang, [inventory.lang, *lexicons]) if lang else list(lexicons)
+    languages = list(lexicons)
+    if lang:
+        from graphkit.languages.tags import languages_named
+
+        languages = languages_named(lang, [inventory.lang, *lexicons])
     givens, own = givens or {}, sorted(lexicons.keys() & languages)
     found = [entry for code in (languages if lang else [""]) for entry in _describe(store, word, code)]
     for code in [] if found else languages if lang else [inventory.lang, *languages]:
@@ -131,14 +135,6 @@ def _corrected(store: Store, found: list[dict[str, Any]], corrections: pl.DataFr
             if not old["links"]:
                 entries.pop(old["word"], None)
     return list(entries.values())
-
-
-def languages_named(name: str, loaded: Sequence[str]) -> list[str]:
-    from graphkit.languages.tags import language_tag, meant_by
-
-    if found := meant_by(language_tag(name), loaded):
-        return found
-    raise InputError(f"Nothing is loaded in {name}. The workspace has: {', '.join(loaded)}.")
 
 
 def _lemmas(inventory: Inventory, form: str, lang: str) -> list[str]:

@@ -30,7 +30,7 @@ from graphkit.review.reviewing import Review
 from graphkit.workspace.outputs import results_of
 from graphkit.workspace.state import read_state
 
-pytest_plugins = ["neo4j_fixtures"]
+pytest_plugins = ["neo4j_fixtures", "page_fixtures"]
 
 ROOT = Path(__file__).parent.parent
 # These files come last, so that neither process waits long for the other.
@@ -45,10 +45,11 @@ def users_environment():
 
 @pytest.hookimpl(tryfirst=True)
 def pytest_collection_modifyitems(items):
-    """The tests that share the server come first, and in one process. So does each other file stay in one."""
+    """The tests that share the server come first, and in one process. So do the page's, and each other file's."""
     items.sort(key=lambda item: (turn_on_server(item), item.path.stem in QUICK))
     for item in items:
-        item.add_marker(pytest.mark.xdist_group("neo4j" if uses_server(item) else item.path.stem))
+        shared = "neo4j" if uses_server(item) else "page" if "bilingual" in item.fixturenames else None
+        item.add_marker(pytest.mark.xdist_group(shared or item.path.stem))
 
 
 def uses_server(item):

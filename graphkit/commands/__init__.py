@@ -8,7 +8,19 @@ import sys
 import typer
 
 from graphkit.base.progress import each_note_once, show_progress
-from graphkit.commands import align, annotate, corpora, induction, models, pair, query, review, words
+from graphkit.commands import (
+    align,
+    annotate,
+    corpora,
+    induction,
+    lists,
+    models,
+    page,
+    pair,
+    query,
+    review,
+    words,
+)
 from graphkit.commands.evaluate import evaluate
 from graphkit.errors import GraphkitError
 
@@ -21,8 +33,9 @@ app = typer.Typer(
 )
 for command in (
     *(corpora.run, corpora.load, corpora.unload, corpora.tag, corpora.export, review.review),
+    *(page.explore, page.labels),
     *(corpora.status, corpora.sync, annotate.annotate, pair.pair, align.align, models.models),
-    *(words.show, words.subsumer, words.group, query.query),
+    *(words.show, lists.examples, lists.links, words.subsumer, words.group, query.query),
     *(induction.induce, induction.disambiguate, induction.select),
 ):
     app.command()(command)

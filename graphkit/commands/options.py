@@ -8,7 +8,7 @@ from typing import Any
 from typer import Argument, Option
 
 import graphkit
-from graphkit.base.choices import FORMATS, METHODS, QUALITIES
+from graphkit.base.choices import FORMATS, GROUPS, METHODS, ORDERS, QUALITIES, STATUSES
 
 type Workspace = graphkit.Workspace  # an alias is evaluated late, so `--help` loads no heavy library
 
@@ -101,6 +101,19 @@ TAGGING = [
     option(
         "semcor", bool, None, "Use what the default tagger learned from SemCor, encoders too.", default=True
     ),
+]
+FILTERS = [
+    option(
+        "status", list[str], "NAME", f"Only links that are {', '.join((*GROUPS, *STATUSES))}. Repeatable."
+    ),
+    option("pos", list[str], "n|v|a|r", "Only this part of speech. Repeatable."),
+    option("lexname", list[str], "NAME", "Only this lexicographer file, such as noun.animal. Repeatable."),
+    option("core", bool | None, None, "Only core concepts, or only others."),
+    option("min_confidence", float, "P", "Only links at least this sure."),
+    option("max_confidence", float, "P", "Only links less sure than this."),
+    option("share", str, "K/N", "Only the words of the Kth of N people. No two shares overlap."),
+    option("sort", str, "NAME", f"The order: {', '.join(ORDERS)}."),
+    flag("reverse", "The other way round."),
 ]
 EXPORTING = [
     option(

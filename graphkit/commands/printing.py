@@ -54,6 +54,23 @@ def print_table(rows: Sequence[Mapping[str, Any]], as_json: bool = False, indent
         print((indent + "  ".join(cells)).rstrip())
 
 
+def print_tsv(rows: list[dict]) -> None:
+    """Quoted as the exported tables are. Lists, nodes and paths are JSON."""
+    import polars as pl
+
+    from graphkit.base.escaping import for_spreadsheet
+
+    if not rows:
+        return
+
+    def cell(value: object) -> object:
+        is_plain = value is None or isinstance(value, str | int | float)
+        return value if is_plain else json.dumps(value, ensure_ascii=False, default=str)
+
+    table = pl.DataFrame({name: [cell(row[name]) for row in rows] for name in rows[0]}, strict=False)
+    sys.stdout.write(for_spreadsheet(table).write_csv(separator="\t"))
+
+
 def print_scores(scores: Mapping[str, Any], as_json: bool = False) -> None:
     """One flat set of named figures."""
     if as_json:

@@ -1,14 +1,11 @@
 """`graphkit query`: Cypher, or a saved query."""
 
-import sys
-from json import dumps
-
 from typer import Argument, Option
 
 from graphkit.base.choices import parse_value
 from graphkit.base.progress import note
 from graphkit.commands import options as o
-from graphkit.commands.printing import print_table
+from graphkit.commands.printing import print_table, print_tsv
 from graphkit.errors import InputError
 
 
@@ -52,8 +49,8 @@ def query(
         raise InputError("Give a Cypher query, or the name of a saved one. --list names those.")
     if not rows:
         note("Done." if write else "No rows.")
-    if tsv and rows:
-        _print_tsv(rows)
+    if tsv:
+        print_tsv(rows)
     else:
         print_table(rows, json)
 
@@ -74,17 +71,3 @@ def _saved(workspace: o.Workspace) -> list[dict]:
         }
         for name, description, parameters in workspace.saved_queries().values()
     ]
-
-
-def _print_tsv(rows: list[dict]) -> None:
-    """Quoted as the exported tables are. Lists, nodes and paths are JSON."""
-    import polars as pl
-
-    from graphkit.base.escaping import for_spreadsheet
-
-    def cell(value: object) -> object:
-        is_plain = value is None or isinstance(value, str | int | float)
-        return value if is_plain else dumps(value, ensure_ascii=False, default=str)
-
-    table = pl.DataFrame({name: [cell(row[name]) for row in rows] for name in rows[0]}, strict=False)
-    sys.stdout.write(for_spreadsheet(table).write_csv(separator="\t"))

@@ -1,8 +1,8 @@
-"""Review links, in the terminal or in a spreadsheet."""
+"""Review links: in the terminal, in a spreadsheet, or in a page of their own."""
 
 from collections import Counter
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from typer import Argument, Option
 
@@ -17,7 +17,7 @@ if TYPE_CHECKING:
     from graphkit.review.reviewing import Review
     from graphkit.review.team import Reading
 
-SHEET_ROWS = 1_000
+SHEET_ROWS, BATCH_LINKS = 1_000, 500
 KINDS = ("accept", "reject", "clear", "correct", "new", "note", "define", "gap", "undo")
 OUTCOMES = {  # of a `Reading`
     "disputed": "Links that are now disputed, and unpublished until `graphkit review --settle`: {}.",
@@ -30,7 +30,7 @@ OUTCOMES = {  # of a `Reading`
 }
 
 
-@o.takes(o.DISCARD)
+@o.takes(*o.FILTERS, o.DISCARD)
 def review(
     workspace: o.Workspace,
     word: list[str] | None = Argument(
@@ -38,13 +38,18 @@ def review(
     ),
     lang: str | None = o.LANGUAGE,
     limit: int | None = Option(
-        None, metavar="N", min=1, help=f"Only the first N. A sheet has {SHEET_ROWS:,} unless told."
+        None,
+        metavar="N",
+        min=1,
+        help=f"Only the first N. A page has {BATCH_LINKS}, and a sheet {SHEET_ROWS:,}.",
     ),
     clusters: bool = Option(
         False, "--clusters", help="Step through induced senses, to make new synsets of them."
     ),
     write: Path | None = Option(
-        None, metavar="FILE", help="Write the links to a spreadsheet: .xlsx, .csv or .tsv."
+        None,
+        metavar="FILE",
+        help="Write the links as a page to send (.html), or a spreadsheet: .xlsx, .csv or .tsv.",
     ),
     read: list[Path] | None = Option(
         None, metavar="FILE", help="Take the decisions in an edited spreadsheet or a page's file. Repeatable."
@@ -58,10 +63,11 @@ def review(
         help="Ask about a random N links of each language, to estimate its precision.",
     ),
     json: bool = o.JSON,
+    **filters: Any,
 ) -> None:
     """Accept, reject and correct links, the most useful first. Decisions are kept in decisions.tsv.
 
-    Example: graphkit review --write links.xlsx
+    Example: graphkit review --write batch.html
     """
     if read and word and all(Path(name).is_file() for name in word):  # as `--read *.json` gives them
         read, word = [*read, *map(Path, word)], None
@@ -71,6 +77,9 @@ def review(
         raise InputError(
             "--audit draws its own links. It cannot go with a word, --limit, --read or --clusters."
         )
+    filtered = any(filters.values()) or filters["core"] is False
+    if filtered and (audit or read or clusters):
+        raise InputError("The options that filter and sort cannot go with --audit, --read or --clusters.")
     if not write:
         workspace.check_writable()
     with workspace.review(lang, reviewer=reviewer, settle=settle) as reviewing:
@@ -80,21 +89,31 @@ def review(
         elif clusters:
             terminal.review_clusters(reviewing, reviewing.clusters()[:limit])
         else:
-            links = reviewing.audit(audit) if audit else reviewing.links(" ".join(word or ()))[:limit]
+            links = (
+                reviewing.audit(audit) if audit else reviewing.links(" ".join(word or ()), **filters)[:limit]
+            )
             if write:
-                _write(reviewing, write, links if audit or limit else links.head(SHEET_ROWS), json)
+                _write(workspace, reviewing, write, links, bool(audit or limit), json)
                 return
             terminal.review_links(reviewing, links)
     _report(reviewing, reading, json)
 
 
-def _write(reviewing: Review, path: Path, links: pl.DataFrame, json: bool) -> None:
-    reviewing.write_sheet(path, links)
+def _write(
+    workspace: o.Workspace, reviewing: Review, path: Path, links: pl.DataFrame, whole: bool, json: bool
+) -> None:
+    if is_page := path.suffix.lower() in (".html", ".htm"):
+        workspace.write_batch(path, links := links if whole else links.head(BATCH_LINKS), reviewing)
+    else:
+        reviewing.write_sheet(path, links := links if whole else links.head(SHEET_ROWS))
     if json:
         print_json({"file": path, "links": links.height})
         return
     back = "--read and --settle" if reviewing.settle else "--read"
-    print(f"Wrote {links.height:,} links to {path}. Fill it in, and give it back with {back}.")
+    next_step = (
+        "Send it to a speaker, and give the file that it saves" if is_page else "Fill it in, and give it"
+    )
+    print(f"Wrote {links.height:,} links to {path}. {next_step} back with {back}.")
 
 
 def _report(reviewing: Review, reading: Reading | None, json: bool) -> None:

@@ -9,6 +9,7 @@ from typer import Argument, Option
 
 from graphkit.base.ids import POS_NAMES
 from graphkit.commands import options as o
+from graphkit.commands.lists import print_occurrence
 from graphkit.commands.printing import as_text, print_json, print_table
 
 SHOWN = 12  # translations and links, unless --all
@@ -18,21 +19,58 @@ MATCHES = 3  # synsets for each induced sense
 @o.takes()
 def show(
     workspace: o.Workspace,
-    word: list[str] = Argument(metavar="WORD", help="A word or phrase of any language."),
+    word: list[str] = Argument(
+        metavar="WORD", help="A word or phrase of any language; or a synset's id, ILI or name."
+    ),
     lang: str | None = o.LANGUAGE,
-    everything: bool = Option(False, "--all", help="Show every translation, link and example."),
+    everything: bool = Option(False, "--all", help="Show every translation, link and occurrence."),
     json: bool = o.JSON,
 ) -> None:
-    """Show a word's translations, its links with their evidence and examples, and its induced senses.
+    """Show a word's translations, links, evidence, examples and induced senses; or a synset's words.
 
     Example: graphkit show rive
     """
-    entries = workspace.lookup(" ".join(word), lang)
+    typed, limit = " ".join(word), None if everything else SHOWN
+    # A look-up of a word is quicker than one of a synset, whose names all have a digit.
+    if any(map(str.isdigit, typed)) and (synset := workspace.lookup_synset(typed, lang)):
+        print_json([synset]) if json else _print_synset(synset, limit)
+        return
+    entries = workspace.lookup(typed, lang)
+    if everything:
+        _add_occurrences(workspace, typed, entries)
     if json:
         print_json(entries)
         return
     for entry in entries:
-        _print_entry(entry, None if everything else SHOWN)
+        _print_entry(entry, limit)
+
+
+def _add_occurrences(workspace: o.Workspace, word: str, entries: list[dict[str, Any]]) -> None:
+    places: dict[tuple[str, str], list[dict[str, Any]]] = {}
+    for lang in {entry["lang"] for entry in entries if entry["links"]}:
+        for place in workspace.examples(word, lang).iter_rows(named=True):
+            places.setdefault((place["source"], place["synset"]), []).append(place)
+    for entry in entries:
+        for link in entry["links"]:
+            link["occurrences"] = places.get((entry["word"], link["synset"]), [])
+
+
+def _print_synset(synset: dict[str, Any], limit: int | None) -> None:
+    facts = [synset["synset"], synset["ili"], synset["lexname"], "a core concept" * synset["core"]]
+    print(as_text(f"{synset['name']} ({', '.join(filter(None, facts))}): {synset['gloss']}"))
+    for title, names in (("Words", synset["words"]), ("Hypernyms", synset["hypernyms"])):
+        if names:
+            print(f"  {title}: {as_text(names)}")
+    for writing in synset["writings"]:
+        if writing["definition"]:
+            print(f"  Definition ({writing['lang']}): {as_text(writing['definition'])}")
+        if writing["gap"]:
+            print(f"  A lexical gap in {writing['lang']}")
+    print("" if synset["links"] else "  No link.")
+    for _, found in groupby(synset["links"], itemgetter("lang")):
+        links = [{name: link[name] for name in link if name != "publish"} for link in found]
+        print_table(links[:limit], indent="  ")
+        print(f"  ... and {len(links) - limit} more links (--all)\n" if limit and len(links) > limit else "")
 
 
 def _print_entry(entry: dict[str, Any], limit: int | None) -> None:
@@ -102,7 +140,8 @@ def _print_link(link: dict[str, Any], limit: int | None) -> None:
     if link["via"] and not link["count"] and link["method"] == "dictionary":
         print(f"       not tagged, but glossed as {as_text(link['via'])}")
     elif link["via"]:
-        under = f", under {as_text(link['subsumer_name'])}" if link["subsumer_name"] else ""
+        is_broader = link["subsumer_name"] and link["subsumer"] != link["synset"]
+        under = f", under {as_text(link['subsumer_name'])}" if is_broader else ""
         print(
             f"       tagged {link['count']} time{'s' * (link['count'] != 1)} through {as_text(link['via'])}{under}"
         )
@@ -116,7 +155,10 @@ def _print_link(link: dict[str, Any], limit: int | None) -> None:
     for level in ("sense", "link"):
         if gave := [item.partition(": ")[2] for item in link["evidence"] or () if item.startswith(level)]:
             print(f"       evidence for the {level}, in log odds: {as_text(gave)}")
-    for example in (link["examples"] or [])[: None if limit is None or link["publish"] else 1]:
+    for place in link.get("occurrences", ()):
+        print_occurrence(place, "       ")
+    shown = 0 if link.get("occurrences") else None if limit is None or link["publish"] else 1
+    for example in (link["examples"] or [])[:shown]:
         print("       - " + as_text(example).replace(" ||| ", "\n         ", 2))
 
 

@@ -9,8 +9,9 @@ from typing import NamedTuple
 import polars as pl
 
 from graphkit.base.shards import Side
-from graphkit.export import clusters, conllu, lmf, merged, network, omw, report, senseval, tokens, tsv
+from graphkit.export import clusters, conllu, lmf, merged, network, omw, senseval, tokens, tsv
 from graphkit.links.table import as_shown
+from graphkit.page.assembling import write_report
 from graphkit.review.results import Results
 
 # By the ends of the files' names. Each writer takes the results, a side or a language, and a path.
@@ -59,7 +60,7 @@ def files(results: Results, formats: Sequence[str]) -> Iterator[File]:
                     f"{lang}.{ending}", partial(write, results, lang, links.filter(lang=lang)), made_from
                 )
         if kind == "html":
-            yield File("report.html", partial(report.write_report, results, links), MADE_FROM[kind])
+            yield File("report.html", partial(write_report, results, links), MADE_FROM[kind])
         if kind == "merged":
             for original in results.originals():
                 write_merged = partial(merged.write_merged, results, original)

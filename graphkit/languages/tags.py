@@ -109,6 +109,12 @@ def meant_by(tag: str, among: Sequence[str]) -> list[str]:
     return [tag] if tag in among else [lang for lang in among if covers(tag, lang)]
 
 
+def languages_named(name: str, loaded: Sequence[str]) -> list[str]:
+    if found := meant_by(language_tag(name), loaded):
+        return found
+    raise InputError(f"Nothing is loaded in {name}. The workspace has: {', '.join(loaded)}.")
+
+
 def is_common(tag: str | None) -> bool:
     """Whether the language has a code of two letters, which an ordinary word seldom matches by chance."""
     return tag is not None and len(base_language(tag)) == 2

@@ -84,6 +84,10 @@ class Results:
     def moves(self) -> pl.DataFrame:
         return self._read("moves", strings(*Move._fields))
 
+    def corrections(self) -> pl.DataFrame:
+        """Each `source` word that review has moved links from, and the `corrected` word that has them."""
+        return self._read("corrections", strings("source", "corrected"))
+
     def links(self) -> pl.DataFrame:
         links = self._read("links", LINKS)
         return links.with_columns(publish=published_from(self.cutoffs)) if self.cutoffs else links
@@ -101,7 +105,7 @@ class Results:
             lexicon.read("aligned", ["source", "target", "count"]) for lexicon in self.lexicons
         )
         # A corrected lemma has the target set of the word that it corrects.
-        moved = aligned.join(self._read("corrections", strings("source", "corrected")), on="source")
+        moved = aligned.join(self.corrections(), on="source")
         return (
             pl.concat([aligned, moved.select(pl.col("corrected").alias("source"), "target", "count")])
             .join(links.select("source"), on="source", how="semi")

@@ -8,13 +8,13 @@ from typing import Any
 
 import polars as pl
 
+from graphkit.base.choices import GROUPS
 from graphkit.base.ids import lang_of, lemma_of, pos_of
 from graphkit.base.storage import digest
 from graphkit.errors import InputError
 from graphkit.languages import fold
 from graphkit.languages.tags import choose_language
-from graphkit.links.publishing import is_offensive
-from graphkit.links.table import LONG_SHOT
+from graphkit.links.listing import chosen, ordered, status
 from graphkit.review import answers, audit, sheet, team
 from graphkit.review.decisions import Decisions, Word, word_named
 from graphkit.review.ledger import Ledger
@@ -60,28 +60,25 @@ class Review:
     def synsets(self) -> Synsets:
         return self._ledger.draft.synsets
 
-    def links(self, word: str | None = None, among: pl.Expr | None = None) -> pl.DataFrame:
-        """The undecided links, most useful first; or all that a word of either language has, or that are `among`.
+    def links(
+        self, word: str | None = None, *, sort: str | None = None, reverse: bool = False, **filters: Any
+    ) -> pl.DataFrame:
+        """The undecided links, most useful first; or all that a word of either language has, or that have a `status`.
 
-        A decision is useful where it is likely to change what is published, and the link is frequent.
-        Offensive senses come before all others, since only a person can publish one. A review that settles has
-        the disputed links too, and before those.
+        The filters and orders are those of `Workspace.list_links`. A review that settles has the disputed links
+        too, and first.
         """
         links = self.results.links().filter(pl.col("lang").is_in(self.languages))
-        disputed = (pl.col("review") == DISPUTED) & self.settle
         if word:
             own = lemma_of("source").is_in([fold(word, lang) for lang in self.languages])
             links = links.filter(own | pl.col("via").list.contains(fold(word, self.inventory.lang)))
             if links.is_empty():
                 raise InputError(f"{word!r} has no links. `graphkit show WORD` finds a form's lemma.")
-        if among is not None:
-            links = links.filter(among)
-        elif not word:
-            links = links.filter(disputed | (~pl.col("known") | is_offensive()) & (pl.col("review") == ""))
-        mistaken = pl.when("publish").then(1 - pl.col("confidence")).otherwise("confidence")
-        waiting = is_offensive() & (pl.col("confidence") >= LONG_SHOT) & (pl.col("review") == "")
-        useful = mistaken * pl.col("count").log1p()
-        return links.sort(disputed, waiting, useful, descending=True, maintain_order=True)
+        elif not filters.get("status"):
+            links = links.filter(status().is_in([*GROUPS["undecided"], *[DISPUTED] * self.settle]))
+        links = ordered(links.filter(chosen(self.inventory, **filters)), sort or "useful", reverse)
+        disputed = pl.col("review") == DISPUTED
+        return links.sort(~disputed, maintain_order=True) if self.settle and not sort else links
 
     def audit(self, n: int) -> pl.DataFrame:
         """A random sample of `n` links of each language, as rows of `links()` with an `audit` column.

@@ -49,7 +49,7 @@ def write_sheet(known: Decisions, links: pl.DataFrame, path: Path, reviewer: str
     """As .xlsx, .csv or .tsv, by the file's name. `edition` tells its rows from those of an earlier sheet."""
     kind = path.suffix.lower()
     if kind not in (".xlsx", ".csv", ".tsv"):
-        raise InputError(f"Name the sheet .xlsx, .csv or .tsv, not {path.name}.")
+        raise InputError(f"Name a page .html, and a sheet .xlsx, .csv or .tsv, not {path.name}.")
     if path.exists():
         raise InputError(
             f"{path} exists, and may hold your work. Read it with --read, or choose another name."

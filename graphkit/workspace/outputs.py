@@ -27,7 +27,7 @@ def results_of(state: State) -> Results:
         state.inventory,
         state.settings.method,
         state.languages,
-        state.views("sentences", "given", "notes", "tokens", "pairs", "aside", "tags"),
+        state.views("sentences", "given", "notes", "tokens", "pairs", "aside", "tags", "doubtful"),
         [state.stage(f"lexicon:{lang}") for lang in state.languages],
         state.optional("links"),
         induced_in(state) if "clusters" in state.stages else None,

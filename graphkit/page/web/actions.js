@@ -1,0 +1,92 @@
+// What a reviewer can do. Each action says whether she went through with it.
+
+import { askSense, askText } from "./dialogs.js";
+import { quote } from "./dom.js";
+import { languageName, say } from "./labels.js";
+import { nameReviewer, reviewer, sameName, standingSteps, takeStep } from "./log.js";
+import { summary } from "./parts.js";
+import { gloss } from "./pieces.js";
+import { lemmaOf, myOpinion, writingOn } from "./standing.js";
+import { synsetNamed } from "./wordnet.js";
+
+const onSynset = (synset, lang) => ({ lang, synset: synset.id, ili: synset.ili });
+const named = (link) => ({ word: quote(lemmaOf(link), link.word.lang) });
+
+function onLink({ word, synset, audit }) {
+  return { ...onSynset(synset, word.lang), lemma: word.lemma, pos: word.pos, audit };
+}
+
+export async function askName() {
+  const question = { label: say("name.label"), hint: say("name.why"), value: reviewer() };
+  const answer = await askText(say("name.title"), question);
+  if (answer) nameReviewer(answer.text);
+  return Boolean(answer);
+}
+
+// A file goes to someone who must tell it from other people's, so it needs a name.
+async function record(kind, facts) {
+  if (summary.kind !== "explore" && !reviewer() && !(await askName())) return false;
+  takeStep({ kind, ...facts });
+  return true;
+}
+
+// Accept, reject, clear or skip.
+export const decide = (kind, link) => record(kind, onLink(link));
+
+export async function chooseSense(link) {
+  const sense = await askSense(say("sense.title", named(link)), link);
+  return sense && record("sense", { ...onLink(link), to: sense.id, to_ili: sense.ili });
+}
+
+export async function correctLemma(link) {
+  const { lang } = link.word;
+  const question = { label: say("correct.label"), value: lemmaOf(link), lang, tick: say("correct.everywhere") };
+  const answer = await askText(say("correct.title", named(link)), question);
+  if (!answer || (answer.text === lemmaOf(link) && !answer.ticked)) return false;
+  return record("correct", { ...onLink(link), text: answer.text, everywhere: answer.ticked });
+}
+
+export async function addNote(link) {
+  const answer = await askText(say("note.title", named(link)), {
+    label: say("note.label"),
+    value: myOpinion(link).note,
+  });
+  return answer && record("note", { ...onLink(link), text: answer.text });
+}
+
+export async function addWord(synset, lang) {
+  const label = say("add.label", { language: languageName(lang) });
+  const answer = await askText(say("add.title"), { label, lang, hint: gloss(synset) });
+  return answer && record("add", { ...onSynset(synset, lang), lemma: answer.text, pos: synset.pos });
+}
+
+export async function define(synset, lang) {
+  const value = writingOn(synset, lang).definition ?? "";
+  const label = say("define.label", { language: languageName(lang) });
+  const answer = await askText(say("define.title"), {
+    label,
+    lang,
+    value,
+    optional: Boolean(value),
+    hint: gloss(synset),
+  });
+  return answer && record("define", { ...onSynset(synset, lang), text: answer.text });
+}
+
+export const markGap = (synset, lang) =>
+  record("gap", { ...onSynset(synset, lang), gap: !writingOn(synset, lang).gap });
+
+export const mySteps = () => standingSteps().filter((step) => sameName(step.reviewer, reviewer()));
+
+export const undo = (step) => record("undo", { of: step.id, lang: step.lang });
+
+// A step in words.
+export function described(step) {
+  const kind = step.kind === "gap" && !step.gap ? "no_gap" : step.kind;
+  const sense = (id) => quote(synsetNamed(id ?? "")?.name ?? id ?? "");
+  return say(`step.${kind}`, {
+    word: quote(step.lemma ?? "", step.lang),
+    sense: sense(step.to ?? step.synset),
+    text: quote(step.text ?? ""),
+  });
+}

@@ -1,0 +1,193 @@
+"""Reviewing in a page that was sent as a file, in real browsers."""
+
+import json
+import shutil
+
+import polars as pl
+import pytest
+from browsers import PHONE, until
+from conftest import results_in, review_in
+from page_fixtures import MARKUP, start
+from selenium.webdriver import Keys
+
+from graphkit.page.assembling import write_batch
+
+SLOPE, LENDER = "09213565-n", "08420278-n"
+WORDS = ["rive", "banque", "usine", "maison", "fleuve", "enfant"]
+
+
+def batch(workspace, path, words=WORDS, reviewer=""):
+    """The best link of each word, in that order."""
+    review = review_in(workspace, reviewer=reviewer)
+    links = review.results.links()
+    write_batch(review, pl.concat(links.filter(lemma=word).head(1) for word in words), path)
+    return path.as_uri()
+
+
+def answer(browser, text):
+    browser.find("dialog[open] input[type=text]")
+    browser.press(text, Keys.ENTER)
+    until(lambda: not browser.texts("dialog"))
+
+
+def saved(browser):
+    browser.click("nav a", "Save")
+    browser.click("button.save")
+    return browser.download()
+
+
+def steps_in(file):
+    return [(step["kind"], step.get("lemma")) for step in json.loads(file.read_bytes())["steps"]]
+
+
+def verdicts(folder):
+    reviews = results_in(folder).decisions().reviews()
+    return {(word.lemma, synset): review for (_, synset), (word, review) in reviews.items()}
+
+
+def test_every_action_has_a_key_and_reaches_the_workspace(browser, team, tmp_path):
+    browser.open(batch(team.path, tmp_path / "batch.html"))
+    browser.press("r")
+    answer(browser, "Adé")
+    browser.shows("h1", "banque")
+    browser.press("u")
+    browser.shows("h1", "rive")
+    for key, text in {"w": "berge", "t": MARKUP, "d": "le bord d'un cours d'eau"}.items():
+        browser.press(key)
+        answer(browser, text)
+    browser.shows(".opinions q", MARKUP)
+    assert "berge" in browser.texts("dd a") and not browser.texts("img")
+    browser.press("a")
+    browser.shows("h1", "banque")
+    browser.press("s")
+    browser.shows("dialog li:first-child", "sloping land")
+    browser.press("1")
+    browser.shows("h1", "usine")
+    browser.press(Keys.ARROW_RIGHT)
+    browser.shows("h1", "maison")
+    browser.press("l")
+    answer(browser, "  maisonne\u0301e ")
+    browser.shows("h1", "maisonnée")
+    browser.press("a")
+    browser.shows("h1", "fleuve")
+    browser.press("r")
+    browser.shows(".progress", "4 of 6 decided")
+    browser.press("k")
+    browser.shows("h1", "That was the last link")
+    browser.click("button", "the 2 links that you skipped")
+    browser.shows("h1", "usine")
+
+    review, shown = review_in(team.path), team.links("fr")
+    first = {word: shown.filter(lemma=word)["synset"][0] for word in WORDS}
+    review.read(file := saved(browser))
+    assert verdicts(team.path) == {
+        ("rive", first["rive"]): "accepted",
+        ("berge", first["rive"]): "accepted",
+        ("banque", LENDER): "rejected",
+        ("banque", SLOPE): "accepted",
+        ("maisonnée", first["maison"]): "accepted",
+        ("fleuve", first["fleuve"]): "rejected",
+    }
+    results = results_in(team.path)
+    assert set(results.opinions()["reviewer"]) == {"Adé"} and MARKUP in results.opinions()["note"]
+    assert results.writings().rows() == [("fr", first["rive"], "le bord d'un cours d'eau", False)]
+    before = review.file.read_bytes()
+    review_in(team.path).read(file)
+    assert review.file.read_bytes() == before
+
+
+def test_a_phone_decides_with_a_tap_and_can_take_a_saved_step_back(browser, team, tmp_path):
+    browser.open(batch(team.path, tmp_path / "batch.html", reviewer="Ayşe"), PHONE)
+    places = set()
+    for button, following in (("accept", "banque"), ("reject", "usine")):
+        places.add(browser.run("return document.querySelector('.bar').getBoundingClientRect().bottom"))
+        browser.click(f".bar .{button}")
+        browser.shows("h1", following)
+    assert places == {PHONE[1]} and browser.texts(".count") == ["2"]
+    review_in(team.path).read(first := saved(browser))
+    assert not browser.texts(".count") and sorted(verdicts(team.path).values()) == ["accepted", "rejected"]
+
+    browser.click(".steps button")
+    browser.shows(".count", "1")
+    review_in(team.path).read(saved(browser), first)
+    assert list(verdicts(team.path).values()) == ["accepted"]
+
+
+def test_work_outlasts_a_closed_tab_a_second_tab_and_a_second_batch(browser, bilingual, tmp_path):
+    one = batch(bilingual, tmp_path / "one.html", reviewer="Adé")
+    other = batch(bilingual, tmp_path / "other.html", ["phare", "rive"], "Bola")
+    driver = browser.open(one).driver
+    browser.press("a")
+    browser.shows("h1", "banque")
+    closing = driver.current_window_handle
+    driver.switch_to.new_window("tab")
+    staying = driver.current_window_handle
+    browser.open(one).shows("h1", "banque")
+    browser.press("r")
+    browser.shows("h1", "usine")
+    driver.switch_to.window(closing)
+    browser.shows(".progress", "2 of 6")
+    browser.press("t")
+    answer(browser, "from the first tab")
+    driver.close()
+
+    driver.switch_to.window(staying)
+    browser.open(other).shows(".progress", "0 of 2")
+    browser.press("a")
+    assert steps_in(saved(browser)) == [("accept", "phare")]
+    browser.open(one).shows("h1", "usine")
+    assert steps_in(saved(browser)) == [("accept", "rive"), ("reject", "banque"), ("note", "banque")]
+
+
+def test_work_in_the_report_outlasts_a_new_report_and_a_retag(browser, team, tmp_path):
+    report = (team.path / "out/report.html").as_uri()
+    browser.open(report + "#fr/fr:phare:n")
+    browser.click(".link .reject")
+    answer(browser, "Adé")
+    browser.shows(".link .badge", "Rejected")
+    assert browser.focused().endswith(" reject")
+    (forms := tmp_path / "fra").write_text("fanal\tphare\tN;SG\n", "utf-8")
+    team.tag(lemmas=forms)
+    team.export("html")
+    review_in(team.path).read(saved(browser.open(report)))
+    team.export("html")
+    browser.open(report + "#fr/fr:fanal:n").shows(".opinions", "Rejected by Adé")
+    assert browser.texts(".link .badge")[-1] == "Rejected" and not browser.texts(".count")
+
+
+def test_an_audit_is_blind_and_counts(browser, team, tmp_path):
+    review = review_in(team.path, lang="fr", reviewer="Adé")
+    write_batch(review, review.audit(3), path := tmp_path / "audit.html")
+    browser.open(path.as_uri())
+    for done in range(3):
+        browser.shows(".progress", f"{done} of 3")
+        assert browser.texts(".state") == [""] and not browser.texts("details")
+        browser.press("a")
+    browser.click("button.save")
+    review.read(browser.download())
+    assert team.status()["precision"]["fr"]["judged"] == 3
+
+
+@pytest.mark.parametrize("name", ["chromium", "firefox"])
+def test_a_browser_that_cannot_store_says_so_first_and_goes_on_from_a_file(name, bilingual, tmp_path):
+    """These two also give each browser its other colours."""
+    browser = start(name, tmp_path, dark=name == "chromium", storage=False)
+    try:
+        browser.open(address := batch(bilingual, tmp_path / "batch.html", reviewer="Adé"), PHONE)
+        assert "cannot keep your work" in browser.texts("[role=alert]")[0] and browser.faults() == []
+        assert browser.is_dark() == (name == "chromium")
+        browser.press("a")
+        browser.shows("h1", "banque")
+        browser.click("[role=alert] button")
+        file = browser.download()
+
+        browser.open(address + "#fr/work")
+        browser.find("input[type=file]").send_keys(str(shutil.copy(__file__, tmp_path)))
+        browser.shows(".notice[role=status]", "not a file that this page saved")
+        browser.find("input[type=file]").send_keys(str(file))
+        browser.shows(".steps", "Accepted rive")
+        browser.go("fr/review", "banque")
+        browser.open((bilingual / "out/report.html").as_uri() + "#fr/fr:rive:n")
+        assert browser.faults() == [] and browser.run("return problems") == []
+    finally:
+        browser.driver.quit()
