@@ -5,18 +5,17 @@ With GRAPHKIT_SCREENSHOTS=docs/images, this test also renews the manual's pictur
 
 import os
 import re
-import shutil
 from pathlib import Path
 from urllib.parse import urlsplit
 
 import pytest
+from browsers import QUIET, programs
 from neo4j_fixtures import unavailable
 
 from graphkit.graph import open_store
 from graphkit.graph.neo4j_writer import SET_CAPTION
 from graphkit.graph.queries import cypher
 
-QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync", "--disable-quic"]
 SOURCE, TARGET, SYNSET = "#F5B04C", "#8FCBF2", "#B5E3CD"
 # The rejected synset lies between a good sense and the subsumer. No query returns SEE, so once that is drawn,
 # Browser has added all the edges that it finds between the nodes.
@@ -37,7 +36,7 @@ PLACES = {
 
 @pytest.fixture
 def page():
-    chromium = next(filter(None, map(shutil.which, ["chromium", "chromium-browser", "google-chrome"])), None)
+    chromium, _ = programs("chromium")
     if not chromium:
         unavailable("Driving Neo4j Browser needs Chromium on the PATH.")
     from playwright.sync_api import sync_playwright

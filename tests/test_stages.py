@@ -61,7 +61,7 @@ def test_a_stage_knows_its_code(kind):
         needed.add(name := waiting.pop())
         waiting += IMPORTS.find_modules_directly_imported_by(name) - needed - {"graphkit"}
     assert {find_spec(name).origin for name in needed} <= set(map(str, files))
-    assert PACKAGE / "api.py" not in files
+    assert PACKAGE / "api/building.py" not in files
 
 
 def test_another_name_does_not_align_again(workspace, example):
