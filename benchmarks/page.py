@@ -34,6 +34,7 @@ PAINTED = """() => {
 SEARCH = """
 const [query, done] = arguments, start = performance.now();
 painted().then((time) => done(time - start));
+search.focus();
 search.value = query;
 search.dispatchEvent(new Event("input"));
 """

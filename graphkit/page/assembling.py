@@ -38,24 +38,25 @@ def write_batch(review: Review, links: pl.DataFrame, path: Path) -> None:
 def _write(page: Page, path: Path) -> None:
     """With all its parts inside, so that it needs no server."""
     names = page.parts()
-    parts = (
-        b'<script type="text/plain" id="part-%s">%s</script>\n' % (name.encode(), base64.b64encode(data))
+    core, *rest = (
+        b'<template id="part-%s">%s</template>\n' % (name.encode(), base64.b64encode(data))
         for name, data in zip(names, map_here(page.part, names), strict=True)
     )
-    path.write_bytes(as_html(page, b"".join(parts)))
+    path.write_bytes(as_html(page, core, b"".join(rest)))
 
 
-def as_html(page: Page, parts: bytes = b"") -> bytes:
-    """A page with no `parts` fetches them from where it came."""
+def as_html(page: Page, core: bytes = b"", rest: bytes = b"") -> bytes:
+    """A page with no parts fetches them from where it came."""
     script = _script()
     style = "\n".join((WEB / f"styles/{name}.css").read_text("utf-8") for name in STYLES).encode()
-    policy = f"script-src {_hash(script)}; style-src {_hash(style)}" + "; connect-src 'self'" * (not parts)
+    policy = f"script-src {_hash(script)}; style-src {_hash(style)}" + "; connect-src 'self'" * (not core)
     # With no `<` in the JSON, no text can end the element that holds it.
     summary = json.dumps(page.summary, ensure_ascii=False).replace("<", r"\u003c")
     filling = {"policy": policy.encode(), "style": style, "summary": summary.encode(), "script": script}
     pieces = re.split(r"\{\{(\w+)\}\}", (WEB / "page.html").read_text("utf-8"))
     return b"".join(
-        (filling | {"parts": parts})[piece] if at % 2 else piece.encode() for at, piece in enumerate(pieces)
+        (filling | {"core": core, "rest": rest})[piece] if at % 2 else piece.encode()
+        for at, piece in enumerate(pieces)
     )
 
 

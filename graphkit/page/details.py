@@ -9,7 +9,7 @@ SIDES = {"english": "english", "translation": "source"}  # each sentence, and ho
 
 
 def details(links: pl.DataFrame, synsets: pl.Series, budget: int | None) -> Tables:
-    """`details` has a row for each link. Each of its examples is a row of `pairs`, and where the two words are.
+    """`details` has a row for each link. Each of its examples is two `sentences`, and where their words are.
 
     The sentences take at most `budget` bytes. Every link gets one example before any gets two.
     """
@@ -23,19 +23,23 @@ def details(links: pl.DataFrame, synsets: pl.Series, budget: int | None) -> Tabl
     )
     for side, word in SIDES.items():
         rows = _excerpts(rows, side, word)
-    rows = rows.with_columns(key=pl.struct(*SIDES, "document").hash())
+    # A row for each sentence of each example.
+    texts = rows.select("link", "turn", "document", text=pl.concat_list(*SIDES)).explode("text")
+    texts = texts.with_columns(key=pl.struct("text", "document").hash())
     if budget is not None:
-        size = pl.sum_horizontal(pl.col(*SIDES).str.len_bytes().cast(pl.Int64))
-        rows = rows.filter((size * pl.col("key").is_first_distinct()).cum_sum() <= budget)
-    rows = rows.sort("link", "turn")
-    pairs = rows.unique("key", keep="first", maintain_order=True)
+        size = pl.col("text").str.len_bytes().cast(pl.Int64) * pl.col("key").is_first_distinct()
+        rows = rows.head(texts.select((size.cum_sum() <= budget).sum()).item() // 2)
+        texts = texts.head(2 * rows.height)
+    sentences = texts.sort("link", maintain_order=True).unique("key", keep="first", maintain_order=True)
+    numbers = texts.select(row_in("key", sentences["key"])).to_series()
     places = [f"{word}_{edge}" for word in SIDES.values() for edge in ("start", "end")]
-    examples = rows.group_by("link").agg(examples=pl.concat_list(row_in("key", pairs["key"]), *places))
+    rows = rows.with_columns(examples=pl.concat_list(numbers[::2], numbers[1::2].alias("source"), *places))
+    examples = rows.group_by("link").agg("examples")
     subsumer = pl.when(pl.col("subsumer") != pl.col("synset")).then(row_in("subsumer", synsets))
     found = links.select(pl.col("evidence").list.join("|"), subsumer=subsumer).with_row_index("link")
     return {
         "details": found.join(examples, on="link", how="left", maintain_order="left").drop("link"),
-        "pairs": pairs.select(*SIDES, "document"),
+        "sentences": sentences.select("text", "document"),
     }
 
 

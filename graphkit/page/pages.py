@@ -24,25 +24,26 @@ LINKS = 150_000
 EXAMPLE_BYTES = 12_000_000
 # A batch offers the senses of this many of each link's English words. They are most of its size.
 BATCH_WORDS = 2
-ROWS = {"details": 500, "pairs": 100}  # in one part
+# The tables that are read only as they are needed, and how many rows at a time.
+ROWS = {"details": 500, "sentences": 200, "glosses": 250, "targets": 2_000}
 
 
 @dataclass(frozen=True)
 class Page:
-    """The `summary` is read first, then the `core`. The `rest` is read a part at a time."""
+    """The `summary` is read first, and then the part `core`, which has all the tables that are not in ROWS."""
 
     summary: dict[str, Any]
-    core: Tables
-    rest: Tables
+    tables: Tables
 
     def parts(self) -> list[str]:
-        chunks = {name: range(-(-table.height // ROWS[name])) for name, table in self.rest.items()}
+        chunks = {name: range(-(-self.tables[name].height // rows)) for name, rows in ROWS.items()}
         return ["core", *(f"{name}-{number}" for name in chunks for number in chunks[name])]
 
     def part(self, name: str) -> bytes:
         """Deflated JSON, with an object of columns for each table."""
         kind, _, number = name.partition("-")
-        found = {kind: self.rest[kind].slice(int(number) * ROWS[kind], ROWS[kind])} if number else self.core
+        core = {title: table for title, table in self.tables.items() if title not in ROWS}
+        found = {kind: self.tables[kind].slice(int(number) * ROWS[kind], ROWS[kind])} if number else core
         data = io.BytesIO()
         for at, (title, table) in enumerate(found.items()):
             data.write(f'{"," if at else "{"}"{title}":'.encode())
@@ -79,7 +80,7 @@ def batch(results: Results, links: pl.DataFrame, name: str, reviewer: str, settl
         core |= {"links": core["links"].with_columns(**hidden), "opinions": core["opinions"].clear()}
     languages: dict[str, dict] = {lang: {} for lang in results.languages if lang in links["lang"]}
     summary = _summary(results, languages or {results.languages[0]: {}}) | {"blind": blind, "taken": []}
-    return Page(summary | facts, core, details(links, core["synsets"]["id"], None))
+    return Page(summary | facts, core | details(links, core["synsets"]["id"], None))
 
 
 def _whole(results: Results, links: pl.DataFrame, left_out: pl.DataFrame, facts: dict[str, Any]) -> Page:
@@ -92,7 +93,7 @@ def _whole(results: Results, links: pl.DataFrame, left_out: pl.DataFrame, facts:
     synsets = [links["subsumer"], inventory.synsets.filter(is_core())["id"], results.writings()["synset"]]
     core = tables(results, links, left_out, pl.concat(targets), pl.concat(synsets))
     rest = details(links, core["synsets"]["id"], None if everything else EXAMPLE_BYTES)
-    return Page(_summary(results, overview(results, left_out)) | facts, core, rest)
+    return Page(_summary(results, overview(results, left_out)) | facts, core | rest)
 
 
 def _by_word(links: pl.DataFrame) -> pl.DataFrame:

@@ -1,4 +1,4 @@
-"""The tables that the page reads at once. They point to one another by row number."""
+"""The page's words, synsets and links, as tables that point to one another by row number."""
 
 import polars as pl
 
@@ -12,6 +12,7 @@ from graphkit.links.publishing import is_offensive, is_publishable
 from graphkit.review.results import Results
 
 TARGET_SET = 8  # English words for each source word
+GLOSSES = ["gloss", "lemmas", "above", "published"]
 FORMS = strings("form", "word")
 
 type Tables = dict[str, pl.DataFrame]
@@ -36,9 +37,11 @@ def tables(
     words = _words(links, left_out, targets, senses.with_columns(row_in("synset", table["id"])))
     opinions = results.opinions().join(links.select(LINK).with_row_index("link"), on=LINK).drop(LINK)
     return {
-        "words": words.drop("id"),
+        "words": words.drop("id", "targets", "counts"),
+        "targets": words.select("targets", "counts"),
         "forms": _forms(results, words["id"]),
-        "synsets": table,
+        "synsets": table.drop(GLOSSES),
+        "glosses": table.select(GLOSSES),
         "links": _links(links, results.inventory.lang, words["id"], table["id"]),
         "opinions": opinions.sort(pl.all()),
         "writings": written.with_columns(row_in("synset", table["id"])).drop_nulls("synset"),
@@ -72,11 +75,22 @@ def _links(links: pl.DataFrame, target: str, words: pl.Series, synsets: pl.Serie
 def _words(
     links: pl.DataFrame, left_out: pl.DataFrame, targets: pl.DataFrame, senses: pl.DataFrame
 ) -> pl.DataFrame:
-    """The source words, each with its target set, and then the English words, each with its senses."""
-    both = pl.concat(part.select("lang", "lemma", "pos", id="source") for part in (links, left_out))
-    english = senses.group_by(id="word", maintain_order=True).agg(senses="synset")
-    english = english.with_columns(lang=lang_of("id"), lemma=lemma_of("id"), pos=pos_of("id"))
-    words = pl.concat([both.unique("id", keep="first").sort("id"), english], how="diagonal")
+    """The source words, each with its target set, and then the English words, each with its senses.
+
+    `size` counts those links or senses, and `count` the word's tokens.
+    """
+    own = (
+        pl.concat([links.with_columns(leftOut=False), left_out.with_columns(leftOut=True)], how="diagonal")
+        .group_by(id="source")
+        .agg(pl.col("lang", "lemma", "pos").first(), pl.col("count", "leftOut").sum(), size=pl.len())
+    )
+    english = (
+        senses.group_by(id="word", maintain_order=True)
+        .agg(senses="synset", size=pl.len())
+        .join(targets.group_by(id="target").agg(pl.col("count").sum()), on="id", maintain_order="left")
+        .with_columns(lang=lang_of("id"), lemma=lemma_of("id"), pos=pos_of("id"))
+    )
+    words = pl.concat([own.sort("id"), english], how="diagonal")
     aligned = (
         targets.filter(pl.col("count") > 0)
         .with_columns(row_in("target", words["id"]))
@@ -84,9 +98,7 @@ def _words(
         .group_by(id="source")
         .agg(targets="target", counts="count")
     )
-    return words.join(aligned, on="id", how="left", maintain_order="left").join(
-        left_out.group_by(id="source").agg(leftOut=pl.len()), on="id", how="left", maintain_order="left"
-    )
+    return words.join(aligned, on="id", how="left", maintain_order="left")
 
 
 def _synsets(results: Results, ids: pl.Series, linked: pl.Series) -> pl.DataFrame:

@@ -2,11 +2,22 @@
 
 import { addNote, addWord, chooseSense, correctLemma, decide, define, markGap } from "./actions.js";
 import { address } from "./address.js";
-import { html, joined, quote } from "./dom.js";
+import { html, quote } from "./dom.js";
 import { explanation, heldBecause } from "./evidence.js";
 import { languageName, say } from "./labels.js";
 import { summary } from "./parts.js";
-import { aside, example, gloss, kindOf, personName, state, synonyms, synsetLink, wordLink } from "./pieces.js";
+import {
+  aside,
+  example,
+  gloss,
+  kindOf,
+  personName,
+  state,
+  synonyms,
+  synsetLink,
+  wordLink,
+  wordList,
+} from "./pieces.js";
 import { lemmaOf, myOpinion, opinionsOn, statusOf, wordsOf, writingOn } from "./standing.js";
 import { detailsOf } from "./wordnet.js";
 
@@ -52,7 +63,7 @@ export function meaning(synset, lang, judged) {
   const { definition, gap } = writingOn(synset, lang);
   const others = wordsOf(synset).filter((word) => word.lang !== lang || word.lemma !== judged);
   const languages = [...new Set([lang, ...others.map((word) => word.lang)])];
-  const wordsIn = (one) => joined(others.filter((word) => word.lang === one).map((word) => wordLink(word)));
+  const wordsIn = (one) => wordList(others.filter((word) => word.lang === one));
   return [
     definition && html("p", { class: "gloss" }, quote(definition, lang)),
     html("p", { class: "gloss" }, gloss(synset)),

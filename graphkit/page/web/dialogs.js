@@ -5,7 +5,7 @@ import { say } from "./labels.js";
 import { summary } from "./parts.js";
 import { gloss } from "./pieces.js";
 import { search } from "./search.js";
-import { isTarget, synsetNamed, synsets } from "./wordnet.js";
+import { describe, synsetNamed } from "./wordnet.js";
 
 // As graphkit stores it: on one line, with composed accents, and without what cannot be seen.
 function tidy(typed) {
@@ -56,16 +56,19 @@ export function askText(title, { label, value = "", lang, optional = false, tick
   });
 }
 
-const sensesOf = (words) => [...new Set(words.flatMap((word) => word.senses ?? []))].map((at) => synsets[at]);
+const sensesOf = (words) => [...new Set(words.flatMap((word) => word.senses))];
 
 // A synset: one of the senses of the link's English words, or of any other that she types.
-export function askSense(title, link) {
+export async function askSense(title, link) {
+  await describe(sensesOf(link.via));
   return ask(title, (answer, cancel) => {
     const list = html("ol", { class: "senses" });
-    function offer(typed) {
+    async function offer(typed) {
       const named = typed && synsetNamed(typed);
       const words = typed ? search(typed).named.map((hit) => hit.word) : link.via;
-      const senses = named ? [named] : sensesOf(words.filter(isTarget));
+      const senses = named ? [named] : sensesOf(words);
+      await describe(senses);
+      if (typed !== tidy(input.value)) return; // she has typed on
       const options = senses
         .filter((sense) => sense !== link.synset)
         .map((sense, at) => {
@@ -82,9 +85,10 @@ export function askSense(title, link) {
           return html("li", {}, button);
         });
       list.replaceChildren(...(options.length ? options : [html("li", { class: "faint" }, say("sense.none"))]));
+      if (!typed && document.activeElement === input) list.querySelector("button")?.focus();
     }
-    offer("");
     const input = html("input", { type: "search", dir: "auto", input: (event) => offer(tidy(event.target.value)) });
+    offer("");
     return [list, html("label", {}, say("sense.search"), input), html("div", { class: "buttons" }, cancel)];
   });
 }

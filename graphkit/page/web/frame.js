@@ -94,15 +94,19 @@ function warn() {
 }
 
 export function drawFrame({ lang, view, params }) {
-  box.placeholder = text("search.hint");
-  box.setAttribute("aria-label", text("search.label"));
   const query = view === "search" ? (params.q ?? "") : "";
   if (box.value !== query) box.value = query;
+  warn();
+  // Most moves change nothing here, and each letter of a search is a move.
+  const shown = String([lang, spokenLanguage(), TABS.indexOf(view), unsavedSteps().length]);
+  if (shown === document.body.dataset.shown) return;
+  document.body.dataset.shown = shown;
+  box.placeholder = text("search.hint");
+  box.setAttribute("aria-label", text("search.label"));
   show("brand", html("a", { href: address(HOME), "data-key": "home" }, quote(titleOf(lang))));
   show("language", languageMenu(lang));
   show("tabs", tabs(view));
   show("footer", html("span", {}, say("page.made")), labelMenu());
-  warn();
 }
 
 export function buildFrame() {

@@ -4,9 +4,16 @@ export const summary = JSON.parse(document.getElementById("summary").textContent
 
 const unpacked = new Map();
 
+// The script starts while the browser is still reading the parts that follow it.
+const parsed = new Promise((resolve) => {
+  if (document.readyState === "loading") document.addEventListener("DOMContentLoaded", resolve);
+  else resolve();
+});
+
 async function packed(name) {
   if (summary.kind === "explore") return (await fetch(name)).blob();
-  const text = atob(document.getElementById(`part-${name}`).textContent);
+  if (!document.getElementById(`part-${name}`)?.nextSibling) await parsed;
+  const text = atob(document.getElementById(`part-${name}`).content.textContent);
   const bytes = new Uint8Array(text.length);
   for (let at = 0; at < text.length; at++) bytes[at] = text.charCodeAt(at);
   return new Blob([bytes]);

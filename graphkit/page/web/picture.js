@@ -8,21 +8,18 @@ import { languageName, say, text } from "./labels.js";
 import { summary } from "./parts.js";
 import { nameOf } from "./pieces.js";
 import { lemmaOf, statusOf } from "./standing.js";
-import { detailsOf, isTarget, words } from "./wordnet.js";
+import { detailsOf, isTarget, targetSetOf } from "./wordnet.js";
 
 const LINKS = 6;
 const VIA = 3;
 const TARGETS = 8;
 
-// How much of a word's alignments go to this English word.
-function share(source, target) {
-  const at = source.targets?.findIndex((row) => words[row] === target) ?? -1;
-  return at < 0 ? 0 : source.counts[at] / total(source.counts);
-}
-
 async function neighbours(word, links) {
   const columns = { sources: new Map(), targets: new Map(), senses: new Map(), subsumers: new Map() };
   const edges = [];
+  const aligned = isTarget(word) ? new Map() : await targetSetOf(word);
+  const share = (one) => (aligned.get(one) ?? 0) / (total([...aligned.values()]) || 1);
+  const details = await Promise.all(links.map(detailsOf));
   function node(column, thing, kind, label = thing.lemma ?? nameOf(thing)) {
     const href = thing.lemma ? wordAddress(thing) : synsetAddress(thing);
     const attributes = { class: `node ${kind}`, href: thing !== word && href, title: thing.gloss };
@@ -41,15 +38,15 @@ async function neighbours(word, links) {
     const sense = node("senses", link.synset, status);
     const via = isTarget(word) ? [] : link.via.slice(0, VIA);
     for (const one of via) {
-      join(source, target(one), share(word, one), "target");
+      join(source, target(one), share(one), "target");
       join(target(one), sense, weight, status);
     }
     if (!via.length) join(source, sense, weight, status);
-    const { subsumer } = await detailsOf(link);
+    const { subsumer } = details[links.indexOf(link)];
     if (subsumer) join(sense, node("subsumers", subsumer, "subsumer"), 0, "subsumer");
   }
-  for (const one of (word.targets ?? []).map((row) => words[row])) {
-    if (columns.targets.size < TARGETS) join(columns.sources.get(word), target(one), share(word, one), "target");
+  for (const one of aligned.keys()) {
+    if (columns.targets.size < TARGETS) join(columns.sources.get(word), target(one), share(one), "target");
   }
   return { columns, edges };
 }

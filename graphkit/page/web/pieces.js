@@ -16,8 +16,11 @@ export const badge = (status) => html("span", { class: `badge ${status}` }, say(
 export const personName = (name) => (name ? quote(name) : say("team.unnamed"));
 export const kindOf = (word) => say("word.kind", { language: languageName(word.lang), pos: say(`pos.${word.pos}`) });
 
-export function wordLink(word, lemma = word.lemma) {
-  return word.id ? html("a", { href: wordAddress(word) }, quote(lemma, word.lang)) : quote(lemma, word.lang);
+export const wordLink = (word, lemma = word.lemma) => html("a", { href: wordAddress(word) }, quote(lemma, word.lang));
+
+// Each has a `lang` and a `lemma`. It is a link if the page has its `word`.
+export function wordList(some) {
+  return joined(some.map(({ lang, lemma, word }) => (word ? wordLink(word, lemma) : quote(lemma, lang))));
 }
 
 // With spaces, so that a long one can break between its words.
@@ -25,11 +28,11 @@ export const nameOf = (synset) => synset.name.replaceAll("_", " ");
 export const synsetLink = (synset, lang) => html("a", { href: synsetAddress(synset, lang) }, quote(nameOf(synset)));
 export const gloss = (synset) => quote(synset.gloss, synset.lemmas ? summary.glossed : undefined);
 
-// The wordnet's own words for a synset. Those that this page has are links.
+// The wordnet's own words for a synset.
 export function synonyms({ lemmas, pos }) {
   const lang = summary.target;
-  const find = (lemma) => wordWithId(wordId({ lang, lemma: lemma.toLowerCase(), pos })) ?? { lang };
-  return joined((lemmas ?? []).map((lemma) => wordLink(find(lemma), lemma)));
+  const find = (lemma) => wordWithId(wordId({ lang, lemma: lemma.toLowerCase(), pos }));
+  return wordList(lemmas.map((lemma) => ({ lang, lemma, word: find(lemma) })));
 }
 
 // A synset in a line of a list.

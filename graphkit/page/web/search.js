@@ -30,57 +30,78 @@ const PLAIN = {
   "‐": " ",
   _: " ",
 };
-const UNPLAIN = new RegExp(Object.keys(PLAIN).join("|"), "g");
+const UNPLAIN = new RegExp(`[${Object.keys(PLAIN).join("").replace("-", "\\-")}]`, "g");
 
 function folded(text) {
   const bare = text.normalize("NFKD").toLowerCase().replace(MARKS, "");
   return bare.replace(UNPLAIN, (letter) => PLAIN[letter]);
 }
 
-// One long text folds many times faster than its words do.
-const allFolded = (texts) => folded(texts.join("\n")).split("\n");
+// Texts, folded and joined into lines. That folds and searches many times faster than each text alone would.
+function indexOf(texts) {
+  const lines = folded(`\n${texts.join("\n")}\n`);
+  const breaks = new Int32Array(texts.length + 1);
+  for (let row = 1; row < breaks.length; row++) breaks[row] = lines.indexOf("\n", breaks[row - 1] + 1);
+  return { lines, breaks };
+}
+
+// The rows whose line has this part, which may begin or end with a line break.
+function rowsIn({ lines, breaks }, part) {
+  const rows = [];
+  for (let at = lines.indexOf(part), row = 0; at >= 0; at = lines.indexOf(part, breaks[row + 1])) {
+    while (breaks[row + 1] <= at) row++;
+    rows.push(row);
+  }
+  return rows;
+}
 
 const index = {};
 
 export function prepareSearch() {
-  if (index.size === words.length) return;
+  if (index.size !== words.length) index.lemmas = indexOf(words.map((word) => word.lemma));
   index.size = words.length;
-  index.words = [...words].sort((one, other) => other.count - one.count);
-  index.lemmas = allFolded(index.words.map((word) => word.lemma));
-  index.forms ??= allFolded(tables.forms.form);
+  index.forms ??= indexOf(tables.forms.form);
+}
+
+const wordsWith = (part) => rowsIn(index.lemmas, part).map((row) => words[row]);
+
+// Each has a `rank`: the lemma as it was typed comes first, then a form, and then either without its accents.
+function hitsFor(typed, key) {
+  const lemmas = wordsWith(`\n${key}\n`).map((word) => ({ word, rank: word.lemma.toLowerCase() === typed ? 0 : 2 }));
+  const forms = rowsIn(index.forms, `\n${key}\n`).map((row) => {
+    const form = tables.forms.form[row];
+    return { word: words[tables.forms.word[row]], form, rank: form === typed ? 1 : 3 };
+  });
+  const corrected = [...respelled()].filter(([, form]) => folded(form) === key);
+  return [...lemmas, ...forms, ...corrected.map(([link, form]) => ({ word: link.word, form, rank: 1 }))];
+}
+
+// Groups of words: those that the key begins with, those that begin with it, and those that have it inside.
+function lookAlikes(key) {
+  const cuts = [1, 2, 3, 4].filter((cut) => 2 * cut < key.length);
+  const isEverywhere = /^[\0-\u2e7f]{1,2}$/.test(key); // two letters are, but two Chinese characters are not
+  return [
+    cuts.flatMap((cut) => wordsWith(`\n${key.slice(0, -cut)}\n`)),
+    wordsWith(`\n${key}`),
+    isEverywhere ? [] : wordsWith(key),
+  ];
 }
 
 // Words that are `named` by the query, each with the `form` that it was found by; and `others` that only look like
 // it, as the lemma of a form that the corpus lacks does. The language's own come before other translations'.
 export function search(query, lang) {
   prepareSearch();
-  const typed = query.normalize("NFC").trim().replace(/\s+/g, " ");
-  const [key, lower] = [folded(typed), typed.toLowerCase()];
-  const [hits, stems, starting, containing] = [[], [], [], []];
+  const typed = query.normalize("NFC").trim().replace(/\s+/g, " ").toLowerCase();
+  const key = folded(typed);
   if (!key) return { named: [], others: [] };
-
-  index.lemmas.forEach((lemma, at) => {
-    const [start, word] = [lemma.indexOf(key), index.words[at]];
-    if (lemma === key) hits.push({ word, rank: word.lemma.toLowerCase() === lower ? 0 : 2 });
-    else if (start >= 0) (start ? containing : starting).push(word);
-    else if (2 * lemma.length > key.length && key.startsWith(lemma)) stems.push(word);
-  });
-  for (let at = index.forms.indexOf(key); at >= 0; at = index.forms.indexOf(key, at + 1)) {
-    const form = tables.forms.form[at];
-    hits.push({ word: words[tables.forms.word[at]], form, rank: form === lower ? 1 : 3 });
-  }
-  for (const [link, form] of respelled()) {
-    if (folded(form) === key) hits.push({ word: link.word, form, rank: 1 });
-  }
-
-  const isThere = (word) => word.count || word.leftOut || isTarget(word) || standing(word.links).length;
+  const isThere = (word) => word.row !== undefined || standing(word.links).length > 0;
   const isForeign = (word) => word.lang !== lang && !isTarget(word);
-  hits.sort((a, b) => a.rank - b.rank || isForeign(a.word) - isForeign(b.word) || b.word.count - a.word.count);
+  const inOrder = (one, other) => isForeign(one) - isForeign(other) || other.count - one.count;
+
   const named = new Map();
-  for (const hit of hits) if (isThere(hit.word) && !named.has(hit.word)) named.set(hit.word, hit);
-  const others = stems.concat(starting, containing).filter((word) => isThere(word) && !named.has(word));
-  return {
-    named: [...named.values()],
-    others: others.filter((word) => !isForeign(word)).concat(others.filter(isForeign)),
-  };
+  for (const hit of hitsFor(typed, key).sort((a, b) => a.rank - b.rank || inOrder(a.word, b.word))) {
+    if (isThere(hit.word) && !named.has(hit.word)) named.set(hit.word, hit);
+  }
+  const others = new Set(lookAlikes(key).flatMap((group) => group.sort(inOrder)));
+  return { named: [...named.values()], others: [...others].filter((word) => isThere(word) && !named.has(word)) };
 }

@@ -2,7 +2,7 @@
 
 import { onChange, reviewer, sameName, standingSteps } from "./log.js";
 import { rowsOf, summary } from "./parts.js";
-import { addLink, linkOf, links, synsetNamed, synsets, tables, wordId, wordWithId } from "./wordnet.js";
+import { addLink, linkAt, linkOf, links, synsetNamed, synsets, tables, wordId, wordWithId } from "./wordnet.js";
 
 const REVIEWS = { accept: "accepted", add: "accepted", reject: "rejected", sense: "rejected", clear: "" };
 
@@ -33,12 +33,14 @@ export function linksIn(lang) {
   return standing(summary.kind === "batch" ? links : links.filter((link) => link.word.lang === lang));
 }
 
-// The published words of a synset, as `{ lang, lemma }`. A batch names some whose links it lacks.
+// The published words of a synset, as `{ lang, lemma, word }`. A batch names some that it has no `word` for.
 export function wordsOf(synset) {
   const here = new Set(synset.links.map(({ word }) => `${word.lang}:${word.lemma}`));
   const elsewhere = (synset.published ?? []).filter((name) => !here.has(name));
   return [
-    ...synset.links.filter(isPublished).map((link) => ({ ...link.word, lemma: lemmaOf(link) })),
+    ...synset.links
+      .filter(isPublished)
+      .map((link) => ({ lang: link.word.lang, lemma: lemmaOf(link), word: link.word })),
     ...elsewhere.map((name) => ({ lang: name.split(":")[0], lemma: name.slice(name.indexOf(":") + 1) })),
   ];
 }
@@ -87,7 +89,7 @@ function replayAll() {
 }
 
 for (const { link, ...opinion } of rowsOf(tables.opinions)) {
-  const about = links[tables.links.order[link]];
+  const about = linkAt(link);
   written.opinions.set(about, [...(written.opinions.get(about) ?? []), opinion]);
 }
 for (const { lang, synset, ...writing } of rowsOf(tables.writings)) {

@@ -1,12 +1,12 @@
 // The core concepts, to find those that still lack a word.
 
-import { html, joined } from "../dom.js";
+import { html } from "../dom.js";
 import { PARTS_OF_SPEECH, tally } from "../filters.js";
 import { number, say, text } from "../labels.js";
 import { summary } from "../parts.js";
-import { aside, filterMenu, heading, paged, senseLink, wordLink } from "../pieces.js";
-import { isPublished, wordsOf, writingOn } from "../standing.js";
-import { synsets } from "../wordnet.js";
+import { aside, filterMenu, heading, paged, senseLink, wordList } from "../pieces.js";
+import { isPublished, linksIn, wordsOf, writingOn } from "../standing.js";
+import { describe, synsets } from "../wordnet.js";
 import { absent } from "./absent.js";
 
 const STATES = ["missing", "worded", "known", "gap"];
@@ -14,15 +14,20 @@ const STATES = ["missing", "worded", "known", "gap"];
 // Each core concept, with which of STATES it is in.
 export function coreConcepts(lang) {
   const known = new Set(summary.languages[lang].knownCore);
+  const worded = new Set(
+    linksIn(lang)
+      .filter((link) => link.synset.core && isPublished(link))
+      .map((link) => link.synset),
+  );
   function stateOf(synset) {
-    if (synset.links.some((link) => link.word.lang === lang && isPublished(link))) return "worded";
+    if (worded.has(synset)) return "worded";
     if (writingOn(synset, lang).gap) return "gap";
     return known.has(synset.id) ? "known" : "missing";
   }
   return synsets.filter((synset) => synset.core).map((synset) => ({ synset, pos: synset.pos, state: stateOf(synset) }));
 }
 
-export function conceptsView(where) {
+export async function conceptsView(where) {
   if (summary.kind === "batch") return absent(where);
   const { lang, params } = where;
   const all = coreConcepts(lang);
@@ -34,12 +39,9 @@ export function conceptsView(where) {
   }
   const concepts = passing(["state", "pos"]);
   const { shown, pager } = paged(concepts);
+  await describe(shown.map((one) => one.synset));
   const rows = shown.map(({ synset, state }) => {
-    const words = joined(
-      wordsOf(synset)
-        .filter((word) => word.lang === lang)
-        .map((word) => wordLink(word)),
-    );
+    const words = wordList(wordsOf(synset).filter((word) => word.lang === lang));
     return html(
       "li",
       {},

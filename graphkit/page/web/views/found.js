@@ -5,14 +5,12 @@ import { html, quote } from "../dom.js";
 import { say, text } from "../labels.js";
 import { heading, kindOf, paged, senseLink } from "../pieces.js";
 import { search } from "../search.js";
-import { standing } from "../standing.js";
-import { isTarget, synsetNamed } from "../wordnet.js";
+import { describe, isTarget, synsetNamed } from "../wordnet.js";
 import { whatIsHere } from "./absent.js";
 
-const PAGE = 40;
+const PAGE = 20;
 
-function row({ word, form }, lang) {
-  const links = standing(word.links).filter((link) => !isTarget(word) || link.word.lang === lang);
+function row({ word, form }) {
   return html(
     "li",
     {},
@@ -23,15 +21,20 @@ function row({ word, form }, lang) {
       kindOf(word),
       form && [", ", say("search.form", { form: quote(form, word.lang) })],
     ),
-    html("span", { class: "faint end" }, say("list.links", { count: links.length + (word.leftOut ?? 0) })),
+    html(
+      "span",
+      { class: "faint end" },
+      say(isTarget(word) ? "list.senses" : "list.links", { count: word.size ?? word.links.length }),
+    ),
   );
 }
 
-export function searchView({ lang, params }) {
+export async function searchView({ lang, params }) {
   const query = (params.q ?? "").trim();
   if (!query)
     return { title: text("search.label"), content: [heading(say("search.label")), html("p", {}, say("search.help"))] };
   const synset = synsetNamed(query);
+  if (synset) await describe([synset]);
   const { named, others } = search(query, lang);
   const { shown, pager } = paged(others, PAGE);
   const list = (rows) => html("ul", { class: "card found" }, rows);
@@ -40,12 +43,10 @@ export function searchView({ lang, params }) {
     title: text(label, { name: query }),
     content: [
       heading(say(label, { name: quote(query) })),
-      synset || named.length
-        ? list([synset && html("li", {}, senseLink(synset)), named.map((hit) => row(hit, lang))])
-        : whatIsHere(),
+      synset || named.length ? list([synset && html("li", {}, senseLink(synset)), named.map(row)]) : whatIsHere(),
       others.length > 0 && [
         html("h2", {}, say("search.others", { count: others.length })),
-        list(shown.map((word) => row({ word }, lang))),
+        list(shown.map((word) => row({ word }))),
         pager,
       ],
     ],

@@ -7,6 +7,7 @@ import { decimal, languageName, number, say, text } from "../labels.js";
 import { summary } from "../parts.js";
 import { filterMenu, heading, paged, senseLink, state, wordLink } from "../pieces.js";
 import { lemmaOf, linksIn } from "../standing.js";
+import { describe } from "../wordnet.js";
 import { leftOut } from "./absent.js";
 
 // The order of review would open with the offensive senses.
@@ -78,9 +79,10 @@ function row(link) {
   );
 }
 
-export function listView({ lang, params }) {
+export async function listView({ lang, params }) {
   const links = listed(lang, { sort: ORDER, ...params });
   const { shown, pager } = paged(links);
+  await describe(shown.map((link) => link.synset));
   const title = text("list.links", { count: links.length });
   const review = address("review", { ...params, page: null, all: "1" });
   return {

@@ -6,7 +6,7 @@ import { html, joined, quote } from "../dom.js";
 import { languageName, say } from "../labels.js";
 import { summary } from "../parts.js";
 import { aside, heading, nameOf, paged } from "../pieces.js";
-import { synsetNamed } from "../wordnet.js";
+import { describe, synsetNamed } from "../wordnet.js";
 import { absent, leftOut } from "./absent.js";
 import { bestFirst } from "./word.js";
 
@@ -16,6 +16,7 @@ export async function synsetView(where) {
   const { lang, params } = where;
   const synset = synsetNamed(params.id ?? "");
   if (!synset) return absent(where, params.id);
+  await describe([synset]);
   const links = bestFirst(synset.links.filter((link) => link.word.lang === lang));
   const { shown, pager } = paged(links, CARDS);
   const names = [synset.id, synset.ili, synset.lexname].filter(Boolean).map((name) => quote(name));

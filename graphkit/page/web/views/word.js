@@ -7,7 +7,7 @@ import { summary } from "../parts.js";
 import { picture } from "../picture.js";
 import { aside, heading, kindOf, paged, senseLink, state, wordLink } from "../pieces.js";
 import { isPublished, lemmaOf, standing } from "../standing.js";
-import { isTarget, synsets, wordWithId } from "../wordnet.js";
+import { describe, isTarget, wordWithId } from "../wordnet.js";
 import { absent } from "./absent.js";
 
 const CARDS = 12;
@@ -19,7 +19,8 @@ export function bestFirst(links) {
   return standing(links).sort((one, other) => rank(other) - rank(one));
 }
 
-function senses(some, lang) {
+async function senses(some, lang) {
+  await describe(some);
   const rows = some.map((synset) => {
     const links = bestFirst(synset.links.filter((link) => link.word.lang === lang));
     const words = links.map((link) => html("li", {}, wordLink(link.word, lemmaOf(link)), state(link)));
@@ -30,11 +31,14 @@ function senses(some, lang) {
 }
 
 // A word of one translation, while another is chosen.
-function translated(links, lang) {
+async function translated(links, lang) {
   const published = links.filter(isPublished);
   const some = (published.length ? published : links.slice(0, 1)).map((link) => link.synset);
   return (
-    some.length > 0 && [html("h2", {}, say("word.elsewhere", { language: languageName(lang) })), senses(some, lang)]
+    some.length > 0 && [
+      html("h2", {}, say("word.elsewhere", { language: languageName(lang) })),
+      await senses(some, lang),
+    ]
   );
 }
 
@@ -43,20 +47,17 @@ export async function wordView(where) {
   const links = word ? bestFirst(word.links.filter((link) => !isTarget(word) || link.word.lang === lang)) : [];
   if (!(word && (isTarget(word) || links.length || word.leftOut))) return absent(where);
   const { shown, pager } = paged(links, CARDS);
-  const count = say("list.links", { count: links.length + (word.leftOut ?? 0) });
+  const count = say("list.links", { count: links.length + word.leftOut });
   return {
     title: word.lemma,
     content: [
       heading(quote(word.lemma, word.lang), " ", html("small", {}, kindOf(word), ", ", count)),
-      word.leftOut && html("p", { class: "notice" }, say("absent.left_out", { count: word.leftOut })),
+      word.leftOut > 0 && html("p", { class: "notice" }, say("absent.left_out", { count: word.leftOut })),
       summary.kind === "batch" && aside(say("absent.batch")),
-      !isTarget(word) && word.lang !== lang && summary.kind !== "batch" && translated(links, lang),
+      !isTarget(word) && word.lang !== lang && summary.kind !== "batch" && (await translated(links, lang)),
       links.length > 0 && (await picture(word, links)),
       isTarget(word)
-        ? senses(
-            word.senses.map((at) => synsets[at]),
-            lang,
-          )
+        ? await senses(word.senses, lang)
         : [await Promise.all(shown.map((link) => listedCard(link, "word"))), pager],
     ],
   };
