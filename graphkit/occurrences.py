@@ -54,15 +54,20 @@ def occurrences(results: Results, links: pl.DataFrame, targets: Collection[str] 
     found = pl.concat([empty(FOUND), *map_shards(_in_shard, jobs)])
     if targets:
         found = found.filter(pl.col("via").is_in(list(targets)))
-    if results.corrections().height:
-        decisions = results.decisions()
-        corrected = [
-            decisions.corrected(Word(*split_word_id(source)), synset).id
-            for source, synset in found.select(LINK).rows()
-        ]
-        found = found.with_columns(source=pl.Series(corrected, dtype=pl.String))
     named = links.select("lang", "lemma", "pos", *LINK, "gloss")
-    return named.join(found, on=LINK, maintain_order="left_right").with_columns(via=lemma_of("via"))
+    named, found = (table.with_columns(today=_corrected(table, results)) for table in (named, found))
+    found = named.join(found.drop("source"), on=["today", "synset"], maintain_order="left_right")
+    return found.drop("today").with_columns(via=lemma_of("via"))
+
+
+def _corrected(table: pl.DataFrame, results: Results) -> pl.Series:
+    """Each row's word by the decisions as they are now, which the links too may lag behind."""
+    if not results.corrections().height:
+        return table["source"]
+    correct, links = results.decisions().corrected, table.select(LINK).rows()
+    return pl.Series(
+        [correct(Word(*split_word_id(word)), synset).id for word, synset in links], dtype=pl.String
+    )
 
 
 def _in_shard(shard: Shard, sources: set[str], inventory: Inventory) -> pl.DataFrame:

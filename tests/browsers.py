@@ -153,7 +153,7 @@ class Browser:
 
     def tidy(self):
         """Forget what the page stored, and leave one empty tab."""
-        self.run("localStorage.clear()")
+        self.run("if (location.protocol !== 'about:') localStorage.clear()")
         for handle in self.driver.window_handles[1:]:
             self.driver.switch_to.window(handle)
             self.driver.close()

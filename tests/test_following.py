@@ -136,8 +136,8 @@ def test_a_word_added_in_review_is_no_old_lemma(workspace, tmp_path):
     (sheet := tmp_path / "sheet.csv").write_text(f"lemma,synset,decision,check\nbateaux,{BANK},accept,\n")
     with workspace.review() as review:
         review.accept("bateaux", BOAT)
-        review.read_sheet(sheet)
-        review.read_sheet(sheet)
+        review.read(sheet)
+        review.read(sheet)
         assert len(review.steps) == 2
     assert decided(workspace) == {("bateaux", BOAT, "accepted"), ("bateaux", BANK, "accepted")}
 

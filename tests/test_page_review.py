@@ -1,6 +1,7 @@
 """Reviewing in a page that was sent as a file, in real browsers."""
 
 import json
+import random
 import shutil
 
 import polars as pl
@@ -10,15 +11,18 @@ from conftest import results_in, review_in
 from page_fixtures import MARKUP, start
 from selenium.webdriver import Keys
 
+from graphkit.base.choices import GROUPS
 from graphkit.page.assembling import write_batch
 
 SLOPE, LENDER = "09213565-n", "08420278-n"
 WORDS = ["rive", "banque", "usine", "maison", "fleuve", "enfant"]
+ROWS = """return [...document.querySelectorAll(".rows > li")].map((row) =>
+  [row.querySelector("a").textContent, row.querySelector(".sense a").hash, row.querySelector(".badge").classList[1]])"""
 
 
-def batch(workspace, path, words=WORDS, reviewer=""):
+def batch(workspace, path, words=WORDS, **options):
     """The best link of each word, in that order."""
-    review = review_in(workspace, reviewer=reviewer)
+    review = review_in(workspace, **options)
     links = review.results.links()
     write_batch(review, pl.concat(links.filter(lemma=word).head(1) for word in words), path)
     return path.as_uri()
@@ -115,7 +119,7 @@ def test_a_phone_decides_with_a_tap_and_can_take_a_saved_step_back(browser, team
 
 def test_work_outlasts_a_closed_tab_a_second_tab_and_a_second_batch(browser, bilingual, tmp_path):
     one = batch(bilingual, tmp_path / "one.html", reviewer="Adé")
-    other = batch(bilingual, tmp_path / "other.html", ["phare", "rive"], "Bola")
+    other = batch(bilingual, tmp_path / "other.html", ["phare", "rive"], reviewer="Bola")
     driver = browser.open(one).driver
     browser.press("a")
     browser.shows("h1", "banque")
@@ -155,6 +159,55 @@ def test_work_in_the_report_outlasts_a_new_report_and_a_retag(browser, team, tmp
     assert browser.texts(".link .badge")[-1] == "Rejected" and not browser.texts(".count")
 
 
+def random_steps(links, seed):
+    """Two people's work on a few links that share words and synsets."""
+    chance, steps = random.Random(seed), []
+    for number in range(60):
+        link, other = chance.choice(links), chance.choice(links)
+        step = {"id": f"{seed:06}{number:06}", "date": f"2020-01-01T00:{number:02}:00.000Z"}
+        step |= link | {"reviewer": chance.choice(["Ana", "Ben"])}
+        hers = [one["id"] for one in steps if one["reviewer"] == step["reviewer"] and one["kind"] != "undo"]
+        kinds = [{"kind": kind} for kind in ("accept", "accept", "reject", "clear")]
+        kinds += [{"kind": "add", "lemma": "berge"}, {"kind": "gap", "gap": chance.random() < 0.5}]
+        kinds += [
+            {"kind": "sense", "to": other["synset"]},
+            *({"kind": "undo", "of": one} for one in hers[-1:]),
+        ]
+        steps.append(step | chance.choice(kinds))
+    return steps
+
+
+@pytest.mark.parametrize("settle", [False, True])
+def test_the_page_and_the_workspace_make_the_same_of_any_steps(running, team, tmp_path, settle):
+    browser, review = running("chromium"), review_in(team.path, settle=settle)
+    links = team.links("fr").filter(pl.col("lemma").is_in(WORDS), pos="n").head(10)
+    for seed in range(4):
+        write_batch(review, links, page := tmp_path / f"{seed}.html")
+        steps = random_steps(links["lang", "lemma", "pos", "synset"].to_dicts(), seed)
+        content = {"graphkit": "steps", "format": 1, "inventory": "wordnet-3.0", "steps": steps}
+        (file := tmp_path / f"{seed}.json").write_text(json.dumps(content))
+        browser.open(page.as_uri() + "#fr/work").find("input[type=file]").send_keys(str(file))
+        browser.shows(".notice[role=status]", "60 steps")
+        browser.go("fr/list", "links")
+        shown = {(lemma, synset[-10:]): status for lemma, synset, status in browser.run(ROWS)}
+        review.read(file)
+        decided = {link: status for link, status in shown.items() if status not in GROUPS["undecided"]}
+        assert decided == verdicts(team.path), seed
+        review.file.unlink()
+        browser.tidy()
+
+
+def test_a_settling_batch_takes_over_nobodys_steps(browser, bilingual, tmp_path):
+    browser.open(batch(bilingual, path := tmp_path / "batch.html", reviewer="Ana")).press("a")
+    browser.shows(".count", "1")
+    for options, count in (({"settle": True}, []), ({}, ["1"])):
+        path.unlink()
+        assert (
+            browser.open(batch(bilingual, path, ["usine"], reviewer="Lead", **options)).texts(".count")
+            == count
+        )
+
+
 def test_an_audit_is_blind_and_counts(browser, team, tmp_path):
     review = review_in(team.path, lang="fr", reviewer="Adé")
     write_batch(review, review.audit(3), path := tmp_path / "audit.html")
@@ -162,7 +215,7 @@ def test_an_audit_is_blind_and_counts(browser, team, tmp_path):
     for done in range(3):
         browser.shows(".progress", f"{done} of 3")
         assert browser.texts(".state") == [""] and not browser.texts("details")
-        browser.press("a")
+        browser.press("arg"[done])
     browser.click("button.save")
     review.read(browser.download())
     assert team.status()["precision"]["fr"]["judged"] == 3

@@ -23,6 +23,7 @@ from graphkit.review import audit
 from graphkit.review.results import Results
 
 SIZES = [9000, 2500, 1200, 900, 700, 600, 600, 500, 400, 100]
+SURE = {"known": {"known": True}, "accepted": {"review": "accepted"}}
 RIGHT = [0.02, 0.1, 0.2, 0.3, 0.45, 0.55, 0.7, 0.8, 0.9, 0.98]
 
 
@@ -67,7 +68,6 @@ def test_only_sampled_links_count_each_by_its_weight_at_the_draw(by, links):
     assert audit.estimate(review.results, "fr") is None
     first = review.audit(20)
     assert first.equals(review.audit(20)) and not first.equals(by("Ben").audit(20))
-    assert "w0" in review.audit(500)["lemma"]
     judge(review, first)
     judge(review, second := review.audit(20))
     assert not {*first["lemma"]} & {*second["lemma"]}
@@ -76,9 +76,21 @@ def test_only_sampled_links_count_each_by_its_weight_at_the_draw(by, links):
     links[0] = links[0].with_columns(confidence=pl.when(learned).then(0.01).otherwise("confidence"))
     found = audit.estimate(review.results, "fr")
     assert (found["judged"], found["precision"], found["changed"]) == (40, 0.1111, False)
-    assert audit.cutoff_for(review.results, "fr", 0.9)["confidence"] == 0.9
+    assert audit.cutoff_for(review.results, "fr", 0.8)["confidence"] == 0.9
+    with pytest.raises(InputError, match="too few to promise 95%"):
+        audit.cutoff_for(review.results, "fr", 0.95)
     links[0] = links[0].tail(50)
     assert audit.estimate(review.results, "fr")["changed"]
+
+
+def test_known_links_and_those_reviewed_by_choice_do_not_flatter_it(by, links):
+    lifted = [
+        links_of([f"{name}{at}" for at in range(500)], confidence=0.99, **cells)
+        for name, cells in SURE.items()
+    ]
+    links[0] = pl.concat([links[0], *lifted])
+    judge(review := by("Ana"), sample := review.audit(500))
+    assert sample.height == 100 and audit.estimate(review.results, "fr")["precision"] == 0.1
 
 
 def test_a_disputed_link_is_half_right_and_a_corrected_one_is_wrong(by, links):

@@ -147,7 +147,7 @@ def test_her_words_are_no_formulas_and_come_back_whole(workspace, tmp_path, monk
         assert {cell.data_type for cell in openpyxl.load_workbook(path).active["A"]} == {"s"}
     else:
         assert not any(cell.startswith(tuple("=+@-")) for row in load(path) for cell in row)
-    review.read_sheet(path)
+    review.read(path)
     assert [word.lemma for word, _ in review.decided.reviews().values()] == AWKWARD
 
 
@@ -173,7 +173,7 @@ def test_one_mistake_and_nothing_is_taken(workspace, tmp_path, cells, message):
     review.write_sheet(path, links_of(["rive", "rivage"], examples=[], via=[]))
     edit(path, change)
     with pytest.raises(InputError, match=f"links.tsv, line 4: .*{message}"):
-        review.read_sheet(path)
+        review.read(path)
     assert not (workspace.path / "decisions.tsv").exists()
 
 

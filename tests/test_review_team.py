@@ -188,6 +188,28 @@ def test_an_older_step_overrules_neither_her_newer_one_nor_a_settlement(by, fold
     assert set(reviews(by()).values()) == {"rejected"}
 
 
+def test_a_fast_clock_does_not_outweigh_her_later_step(by):
+    by().take_steps([step("accept", date="2999-01-01T00:00:00Z")], PRINCETON)
+    by().take_steps([step("reject", date=log.now())], PRINCETON)
+    assert reviews(by()) == {("rive", SHORE): "rejected"}
+
+
+def test_two_people_in_one_file_are_not_made_one(by, folder):
+    file = page_file(folder / "shared.json", [step("accept"), step("reject", reviewer="Ben")])
+    with pytest.raises(InputError, match="steps of Ana, Ben"):
+        by("Ben").read(file)
+    assert by().read(file).disputed == 1
+
+
+def test_a_step_that_has_no_place_does_not_hold_up_her_file(by, folder):
+    lost = step("accept", "new-1234abcd-n")
+    steps = [lost, step("accept", lang="de"), step("reject"), step("undo", of=lost["id"])]
+    by().read(page_file(folder / "steps.json", steps))
+    with pytest.raises(InputError, match="steps are in de, and the workspace has fr"):
+        by().take_steps([step("accept", lang="de")], PRINCETON)
+    assert by().results.decisions().unloaded == {"de"} and by().results.taken()[-1] == steps[-1]["id"]
+
+
 def test_steps_from_another_inventory_go_by_ili_or_are_kept(by, folder):
     steps = [step("accept", "my-1", ili="i86178"), step("sense", "my-2", ili="", to="my-3", to_ili="i0")]
     by().read(page_file(folder / "old.json", steps, inventory="my-1.0"))
@@ -203,7 +225,6 @@ def test_steps_from_another_inventory_go_by_ili_or_are_kept(by, folder):
         (step("gap", gap="yes"), "true or false"),
         (step("accept", date="today"), "date is damaged"),
         (step("accept", id="=1"), "id or its date"),
-        (step("accept", lang="de"), "Nothing is loaded in de"),
         (step("accept", "00000001-n"), "has no synset"),
         (step("correct", text=" ", everywhere=True), "right spelling"),
         (step("note", text="long" * 50_000), "longer than"),

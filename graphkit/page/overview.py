@@ -12,7 +12,6 @@ from graphkit.lexicon.function_words import mark_content
 from graphkit.review import audit, team
 from graphkit.review.results import Results
 
-BANDS = 10  # of confidence
 THRESHOLDS = (0.0, 0.5, 0.7, 0.9)
 
 
@@ -23,11 +22,11 @@ def overview(results: Results, left_out: pl.DataFrame) -> dict[str, dict[str, An
         pairs = [(c, side) for c in results.corpora for side in c.translations if side.lang == lang]
         own, target = [_tagged(side, lexicon) for _, side in pairs], [english[c.key] for c, _ in pairs]
         core = core_concepts(results.inventory, links, known, lang)
-        bands = (left_out.filter(lang=lang)["confidence"] * BANDS + 1e-9).cast(pl.Int32).clip(0, BANDS - 1)
+        bands = left_out.filter(lang=lang).select(audit.band_of_link()).to_series()
         found[lang] = {
             "corpora": [corpus.corpus for corpus, _ in pairs],
             "sentences": sum(side.sentences - side.empty for _, side in pairs),
-            "leftOut": [(bands == band).sum() for band in range(BANDS)],
+            "leftOut": [(bands == band).sum() for band in range(audit.BANDS)],
             "coverage": [
                 {"confidence": least, "own": share, "target": other}
                 for least, share, other in zip(THRESHOLDS, _shares(own), _shares(target), strict=True)

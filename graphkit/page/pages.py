@@ -16,7 +16,7 @@ from graphkit.links.listing import ordered
 from graphkit.page.details import details
 from graphkit.page.labels import read_labels
 from graphkit.page.overview import overview
-from graphkit.page.tables import TARGET_SET, Tables, tables
+from graphkit.page.tables import TARGET_SET, Tables, tables, writings
 from graphkit.review.results import Results
 
 # These bound the report's size. Published and reviewed links are never left out.
@@ -56,7 +56,7 @@ def report(results: Results, links: pl.DataFrame) -> Page:
     links = links.sort(vital, "confidence", descending=True, maintain_order=True)
     kept = vital | (pl.int_range(pl.len()) < LINKS)
     # Not the workspace's id: the same corpora give the same bytes.
-    name = digest(results.inventory.base_name, sorted(corpus.corpus for corpus in results.corpora))
+    name = digest(results.inventory.base_name, sorted((one.corpus, one.sentences) for one in results.corpora))
     return _whole(results, links.filter(kept), links.filter(~kept), {"kind": "report", "id": name})
 
 
@@ -68,11 +68,12 @@ def explorer(results: Results, workspace: str, reviewer: str, settle: bool) -> P
 
 def batch(results: Results, links: pl.DataFrame, name: str, reviewer: str, settle: bool) -> Page:
     """With these links alone, in this order. An audit's says nothing that could sway a judge."""
-    identity = digest(links.select(*LINK, "^audit$").rows(), reviewer)
+    identity = digest(links.select(*LINK, "^audit$").rows(), reviewer, settle)
     facts = {"kind": "batch", "id": identity, "name": name, "reviewer": reviewer, "settle": settle}
     links, blind = _by_word(links), "audit" in links.columns
     if blind:
-        links = links.with_columns(pl.col("evidence").list.head(0), subsumer=pl.lit(""))
+        hidden = {"count": pl.lit(0, pl.Int64), "subsumer": pl.lit(""), "evidence": pl.col("evidence").list.head(0)}
+        links = links.with_columns(**hidden).sort("order")
     via = _via(links.with_columns(pl.col("via").list.head(BATCH_WORDS)), results.inventory.lang)
     core = tables(results, links, links.clear(), via, links["subsumer"])
     if blind:
@@ -90,7 +91,7 @@ def _whole(results: Results, links: pl.DataFrame, left_out: pl.DataFrame, facts:
     targets = [aligned, _via(links, inventory.lang)]
     if everything:
         targets.append(inventory.senses.select(source=pl.lit(""), target="word", count=pl.lit(0, pl.Int64)))
-    synsets = [links["subsumer"], inventory.synsets.filter(is_core())["id"], results.writings()["synset"]]
+    synsets = [links["subsumer"], inventory.synsets.filter(is_core())["id"], writings(results)["synset"]]
     core = tables(results, links, left_out, pl.concat(targets), pl.concat(synsets))
     rest = details(links, core["synsets"]["id"], None if everything else EXAMPLE_BYTES)
     return Page(_summary(results, overview(results, left_out)) | facts, core | rest)

@@ -38,6 +38,7 @@ type Step = dict[str, Any]
 class Explorer:
     """What the server answers with. `record` puts steps on disk; `occurrences` takes a word id and a synset."""
 
+    workspace: str  # its id
     page: Page
     record: Callable[[list[Step]], object]
     occurrences: Callable[[str, str], pl.DataFrame]
@@ -49,7 +50,7 @@ class Explorer:
 @contextmanager
 def serving(explorer: Explorer, port: int | None) -> Iterator[str]:
     """Gives the page's address."""
-    with _listening(partial(Handler, explorer), port, explorer.page.summary["id"]) as server:
+    with _listening(partial(Handler, explorer), port, explorer.workspace) as server:
         threading.Thread(target=server.serve_forever, args=[0.05], daemon=True).start()
         try:
             yield f"http://{HOST}:{server.server_port}/{explorer.secret}/"

@@ -9,6 +9,7 @@ from graphkit.base.shards import Shard
 from graphkit.inventory.core import is_core
 from graphkit.links.listing import status
 from graphkit.links.publishing import is_offensive, is_publishable
+from graphkit.review.opinions import standing
 from graphkit.review.results import Results
 
 TARGET_SET = 8  # English words for each source word
@@ -32,8 +33,7 @@ def tables(
     `targets` has source, target and count. The page also gets each target's senses, and these `synsets`.
     """
     senses = results.inventory.senses.filter(pl.col("word").is_in(targets["target"].implode()))
-    written = results.writings().filter(pl.col("lang").is_in(results.languages))
-    table = _synsets(results, pl.concat([links["synset"], senses["synset"], synsets]), links["synset"])
+    table = _synsets(results, pl.concat([links["synset"], senses["synset"], synsets]), links)
     words = _words(links, left_out, targets, senses.with_columns(row_in("synset", table["id"])))
     opinions = results.opinions().join(links.select(LINK).with_row_index("link"), on=LINK).drop(LINK)
     return {
@@ -44,8 +44,21 @@ def tables(
         "glosses": table.select(GLOSSES),
         "links": _links(links, results.inventory.lang, words["id"], table["id"]),
         "opinions": opinions.sort(pl.all()),
-        "writings": written.with_columns(row_in("synset", table["id"])).drop_nulls("synset"),
+        "writings": writings(results).with_columns(row_in("synset", table["id"])).drop_nulls("synset"),
     }
+
+
+def writings(results: Results) -> pl.DataFrame:
+    """Each reviewer's standing definitions and gaps. A row has one or the other."""
+    found = results.decisions()
+    rows = [
+        (lang, synset, one.reviewer, one.date, kind, one.said)
+        for kind, histories in (("definition", found.definitions), ("gap", found.gaps))
+        for (lang, synset), history in sorted(histories.items())
+        for one in standing(history).values()
+        if one.said and lang in results.languages
+    ]
+    return pl.DataFrame(rows, strings("lang", "synset", "reviewer", "date", "kind", "said"), orient="row")
 
 
 def _links(links: pl.DataFrame, target: str, words: pl.Series, synsets: pl.Series) -> pl.DataFrame:
@@ -101,12 +114,15 @@ def _words(
     return words.join(aligned, on="id", how="left", maintain_order="left")
 
 
-def _synsets(results: Results, ids: pl.Series, linked: pl.Series) -> pl.DataFrame:
-    """A linked one also has a word for the synset `above` it, and its `published` words, as `fr:rive`."""
-    inventory, is_linked = results.inventory, pl.col("synset").is_in(linked.implode())
-    synsets, links = results.with_added("Synset"), results.links().filter(is_linked)
+def _synsets(results: Results, ids: pl.Series, links: pl.DataFrame) -> pl.DataFrame:
+    """A linked one also has a word for the synset `above` it, and the `published` words that `links` lacks."""
+    inventory, is_linked = results.inventory, pl.col("synset").is_in(links["synset"].implode())
+    synsets, others = (
+        results.with_added("Synset"),
+        results.links().filter(is_linked).join(links, on=LINK, how="anti", maintain_order="left"),
+    )
     published = (
-        links.filter("publish").group_by(id="synset").agg(published=pl.format("{}:{}", "lang", "lemma"))
+        others.filter("publish").group_by(id="synset").agg(published=pl.format("{}:{}", "lang", "lemma"))
     )
     above = (
         results.with_added("IS_A")

@@ -25,6 +25,7 @@ BANDS = 10
 DEFAULT = round(PUBLISH * BANDS)  # the lowest band that is published
 PUBLISHED_SHARE = 0.7  # of a sample. The rest shows what a lower cutoff would give
 Z = 1.96  # for 95%
+MARGIN = 0.15  # how far below a wanted precision the interval may reach
 MUCH = 0.15  # the share of links whose change puts an estimate in doubt
 
 
@@ -56,10 +57,19 @@ class Judged(NamedTuple):
     right: float  # the share of its reviewers who accept it
 
 
-def population(links: pl.DataFrame, lang: str) -> pl.DataFrame:
-    """The links that some cutoff would publish had nobody reviewed them, each with its `band`."""
-    band = (pl.col("confidence") * BANDS + 1e-9).floor().clip(0, BANDS - 1).cast(pl.Int64)
-    return links.filter(pl.col("method") != "review", is_eligible(), lang=lang).with_columns(band=band)
+def band_of_link() -> pl.Expr:
+    return (pl.col("confidence") * BANDS + 1e-9).floor().clip(0, BANDS - 1).cast(pl.Int64)
+
+
+def population(links: pl.DataFrame, lang: str, judged: Sequence[Judged] = ()) -> pl.DataFrame:
+    """The links that some cutoff would publish on the tagger's word alone, each with its `band`.
+
+    Known links and those decided outside an audit would flatter it: `tag` lifts the right ones, and sinks the rest.
+    """
+    audited = pl.concat_str(*LINK).is_in(["".join(one.link) for one in judged])
+    open_to_doubt = ~pl.col("known") & ((pl.col("review") == "") | audited)
+    links = links.filter(pl.col("method") != "review", is_eligible(), open_to_doubt, lang=lang)
+    return links.with_columns(band=band_of_link())
 
 
 def draw(links: pl.DataFrame, found: Decisions, lang: str, size: int, reviewer: str) -> pl.DataFrame:
@@ -67,7 +77,7 @@ def draw(links: pl.DataFrame, found: Decisions, lang: str, size: int, reviewer: 
 
     Each reviewer gets her own, and the same again until more have been judged.
     """
-    everything, done = population(links, lang), judged_links(found, lang)
+    everything = population(links, lang, done := judged_links(found, lang))
     before = pl.DataFrame([one.link for one in done], dict.fromkeys(LINK, pl.String), orient="row")
     rest = everything.join(before, on=LINK, how="anti").sort(LINK)
     random = np.random.default_rng(int(digest(lang, reviewer, len(done)), 16))
@@ -127,7 +137,7 @@ def estimate(results: Results, lang: str) -> dict[str, Any] | None:
     """
     if not (judged := judged_links(results.decisions(), lang)):
         return None
-    links = population(results.links(), lang)
+    links = population(results.links(), lang, judged)
     sizes: dict[int, int] = dict(links.group_by("band").len().rows())
     marks = {band: [one.right for one in judged if one.ticket.band == band] for band in range(BANDS)}
     if not (default := precision_from(DEFAULT, sizes, marks)):
@@ -184,8 +194,14 @@ def cutoff_for(results: Results, lang: str, precision: float) -> dict[str, Any]:
             + " Or name the language that you mean with --lang."
             * (len(results.languages) > 1)
         )
-    if enough := [point for point in found["curve"] if point["precision"] >= precision]:
-        return enough[0] | {"changed": found["changed"]}
+    enough = [point for point in found["curve"] if point["precision"] >= precision]
+    if sure := [point for point in enough if point["low"] >= precision - MARGIN]:
+        return sure[0] | {"changed": found["changed"]}
+    if enough:
+        raise InputError(
+            f"{found['judged']:,} audited {lang} links are too few to promise {precision:.0%}: the precision may be "
+            f"as low as {max(point['low'] for point in enough):.0%}. Judge more with `graphkit review --audit 200`."
+        )
     best = max(found["curve"], key=lambda point: point["precision"])
     raise InputError(
         f"No confidence gives {lang} links a precision of {precision:.0%}. The audit's best is "

@@ -236,10 +236,6 @@ class Review:
                 bounds.append(len(ledger.rows))
             return team.reading(before, self.decided, bounds, repeated)
 
-    def read_sheet(self, path: Path | str) -> None:
-        """`read`, for one spreadsheet."""
-        self.read(path)
-
     def take_steps(self, steps: list[dict[str, Any]], inventory: str) -> None:
         """Record those of the page's steps that are not recorded yet: all of them, or none."""
         with self._ledger.alone():

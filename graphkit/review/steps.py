@@ -3,15 +3,16 @@
 import json
 import re
 from collections.abc import Callable, Iterator
+from contextlib import nullcontext, suppress
 from pathlib import Path
 from typing import Any
 
 from graphkit.base.decoding import open_text
 from graphkit.errors import InputError
-from graphkit.languages.tags import choose_language
+from graphkit.languages.tags import language_tag, meant_by
 from graphkit.review.decisions import REVIEWS, Decisions, Word, synset_of, word_named
 from graphkit.review.ledger import Ledger
-from graphkit.review.log import PAGE, Decision, person, utc
+from graphkit.review.log import PAGE, Decision, now, person, utc
 from graphkit.review.rows import at, is_workbook, tidy
 
 FORMAT = 1
@@ -28,7 +29,7 @@ FIELDS: dict[str, dict[str, type]] = {
     "gap": ON_SYNSET | {"gap": bool},
     "undo": {"of": str},
 }
-OPTIONAL = ("reviewer", "pos", "ili", "to_ili", "audit")
+OPTIONAL = ("reviewer", "pos", "ili", "to_ili", "to_lemma", "audit")
 AGAIN = "Save it again from the page."
 
 type Step = dict[str, Any]
@@ -74,11 +75,15 @@ def take_steps(
     """
     if not isinstance(steps, list) or not isinstance(inventory, str) or not tidy(inventory):
         raise InputError(f"the list of steps or the name of their inventory is missing. {AGAIN}")
-    seen: dict[str, Step] = {}
-    repeated = 0
+    checked = []
     for number, given in enumerate(steps, 1):
         with at(f"step {number}"):
-            step = _checked(given)
+            checked.append(_checked(given))
+    _check_whole(checked, reviewer, ledger.results.languages)
+    seen: dict[str, Step] = {}
+    undone, repeated = {step.get("of") for step in checked}, 0
+    for number, step in enumerate(checked, 1):
+        with at(f"step {number}"):
             if seen.setdefault(step["id"], step) != step:
                 raise InputError(f"another step has its id. {AGAIN}")
             who = reviewer or step["reviewer"]
@@ -87,9 +92,24 @@ def take_steps(
                 continue
             if step["kind"] == "undo":
                 who = _undoer(step, seen, ledger) or who
-            for row in _rows(step, ledger, tidy(inventory)):
-                record(row._replace(reviewer=who, date=step["date"], step=PAGE + step["id"]))
+            rows = []
+            # To undo a step that cannot be recorded is how she gets past it.
+            with suppress(InputError) if step["id"] in undone else nullcontext():
+                rows = list(_rows(step, ledger, tidy(inventory)))
+            date = min(step["date"], now())  # or a clock that is fast would outweigh her later decisions
+            for row in rows:
+                record(row._replace(reviewer=who, date=date, step=PAGE + step["id"]))
     return repeated
+
+
+def _check_whole(steps: list[Step], reviewer: str, languages: list[str]) -> None:
+    names = {person(step["reviewer"]): step["reviewer"] for step in steps if step["reviewer"]}
+    if reviewer and len(names) > 1:
+        raise InputError(f"it has the steps of {', '.join(names.values())}. Read it without --reviewer.")
+    # Steps in a language that is not loaded are kept, but a file with no others is another workspace's.
+    tags = sorted({language_tag(step["lang"]) for step in steps if "lang" in step})
+    if tags and not any(meant_by(tag, languages) for tag in tags):
+        raise InputError(f"its steps are in {', '.join(tags)}, and the workspace has {', '.join(languages)}.")
 
 
 def _is_new_act(held: list[Decision], reviewer: str, settle: bool | None) -> bool:
@@ -129,7 +149,7 @@ def _rows(step: Step, ledger: Ledger, inventory: str) -> Iterator[Decision]:
     if kind == "undo":
         yield Decision("undo", undoes=PAGE + step["of"])
         return
-    lang = choose_language(step["lang"], ledger.results.languages)
+    lang = language_tag(step["lang"])
     row = _placed(Decision(kind, lang, "", step["pos"], step["synset"], step["ili"], inventory), known)
     if kind == "define":
         yield row._replace(definition=step["text"])
@@ -146,7 +166,7 @@ def _rows(step: Step, ledger: Ledger, inventory: str) -> Iterator[Decision]:
 def _judgements(step: Step, row: Decision, known: Decisions, inventory: str) -> Iterator[Decision]:
     word = Word(row.lang, row.lemma, row.pos)
     if row.decision == "sense":
-        lemma = known.corrected(word, row.synset).lemma
+        lemma = step["to_lemma"] or known.corrected(word, row.synset).lemma
         chosen = _placed(
             Decision("accept", row.lang, lemma, "", step["to"], step["to_ili"], inventory), known
         )

@@ -32,4 +32,4 @@ def explorer(session: Session, reviewer: str, settle: bool) -> Explorer:
         return occurrences(results, results.links().filter(lang=lang, lemma=lemma, pos=pos, synset=synset))
 
     page = pages.explorer(review().results, session.state().id, tidy(reviewer), settle)
-    return Explorer(page, record, places)
+    return Explorer(session.state().id, page, record, places)

@@ -6,7 +6,7 @@ import { languageName, say } from "./labels.js";
 import { nameReviewer, reviewer, sameName, standingSteps, takeStep } from "./log.js";
 import { summary } from "./parts.js";
 import { gloss } from "./pieces.js";
-import { lemmaOf, myOpinion, writingOn } from "./standing.js";
+import { isMyGap, lemmaOf, myOpinion, spellingOf, writingsOn } from "./standing.js";
 import { synsetNamed } from "./wordnet.js";
 
 const onSynset = (synset, lang) => ({ lang, synset: synset.id, ili: synset.ili });
@@ -18,8 +18,9 @@ function onLink({ word, synset, audit }) {
 
 export async function askName() {
   const question = { label: say("name.label"), hint: say("name.why"), value: reviewer() };
+  if (mySteps().length) question.tick = say("name.same");
   const answer = await askText(say("name.title"), question);
-  if (answer) nameReviewer(answer.text);
+  if (answer) nameReviewer(answer.text, answer.ticked);
   return Boolean(answer);
 }
 
@@ -35,7 +36,9 @@ export const decide = (kind, link) => record(kind, onLink(link));
 
 export async function chooseSense(link) {
   const sense = await askSense(say("sense.title", named(link)), link);
-  return sense && record("sense", { ...onLink(link), to: sense.id, to_ili: sense.ili });
+  // A correction of this link alone does not reach the other sense by itself.
+  const lemma = lemmaOf(link) === spellingOf(link.word) ? link.word.lemma : lemmaOf(link);
+  return sense && record("sense", { ...onLink(link), to: sense.id, to_ili: sense.ili, to_lemma: lemma });
 }
 
 export async function correctLemma(link) {
@@ -61,7 +64,8 @@ export async function addWord(synset, lang) {
 }
 
 export async function define(synset, lang) {
-  const value = writingOn(synset, lang).definition ?? "";
+  const all = writingsOn(synset, lang, "definition");
+  const value = (all.find((one) => sameName(one.reviewer, reviewer())) ?? all[0])?.said ?? "";
   const label = say("define.label", { language: languageName(lang) });
   const answer = await askText(say("define.title"), {
     label,
@@ -73,8 +77,11 @@ export async function define(synset, lang) {
   return answer && record("define", { ...onSynset(synset, lang), text: answer.text });
 }
 
-export const markGap = (synset, lang) =>
-  record("gap", { ...onSynset(synset, lang), gap: !writingOn(synset, lang).gap });
+// In an audit it is also a verdict on the `link`, which would otherwise drop out of the sample.
+export async function markGap(synset, lang, link) {
+  const gap = !isMyGap(synset, lang);
+  return (await record("gap", { ...onSynset(synset, lang), gap })) && gap && link?.audit && decide("reject", link);
+}
 
 export const mySteps = () => standingSteps().filter((step) => sameName(step.reviewer, reviewer()));
 

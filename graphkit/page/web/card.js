@@ -18,7 +18,7 @@ import {
   wordLink,
   wordList,
 } from "./pieces.js";
-import { lemmaOf, myOpinion, opinionsOn, statusOf, wordsOf, writingOn } from "./standing.js";
+import { isGap, isMyGap, lemmaOf, myOpinion, opinionsOn, statusOf, wordsOf, writingsOn } from "./standing.js";
 import { detailsOf } from "./wordnet.js";
 
 // The terminal's review has the same keys.
@@ -58,16 +58,23 @@ export function actionButton(name, click, { scope = "", pressed, label = name } 
 
 export const fact = (label, value) => [html("dt", {}, label), html("dd", {}, value)];
 
+function definitions(synset, lang) {
+  const all = writingsOn(synset, lang, "definition");
+  if (new Set(all.map((one) => one.said)).size < 2)
+    return all.length > 0 && html("p", { class: "gloss" }, quote(all[0].said, lang));
+  const lines = all.map((one) => html("li", {}, personName(one.reviewer), html("q", {}, quote(one.said, lang))));
+  return [html("p", { class: "notice" }, say("define.disputed")), html("ul", { class: "opinions" }, lines)];
+}
+
 // What a synset means, and which words have that meaning beside the one that is `judged`.
 export function meaning(synset, lang, judged) {
-  const { definition, gap } = writingOn(synset, lang);
   const others = wordsOf(synset).filter((word) => word.lang !== lang || word.lemma !== judged);
   const languages = [...new Set([lang, ...others.map((word) => word.lang)])];
   const wordsIn = (one) => wordList(others.filter((word) => word.lang === one));
   return [
-    definition && html("p", { class: "gloss" }, quote(definition, lang)),
+    definitions(synset, lang),
     html("p", { class: "gloss" }, gloss(synset)),
-    gap && html("p", { class: "notice" }, say("synset.gap", { language: languageName(lang) })),
+    isGap(synset, lang) && html("p", { class: "notice" }, say("synset.gap", { language: languageName(lang) })),
     html(
       "dl",
       {},
@@ -117,8 +124,9 @@ export function verdictButtons(link, scope, then) {
   });
 }
 
-export function gapButton(synset, lang, scope) {
-  return actionButton("gap", () => markGap(synset, lang), { scope, pressed: Boolean(writingOn(synset, lang).gap) });
+export function gapButton(synset, lang, scope, link, then) {
+  const mark = async () => (await markGap(synset, lang, link)) && then?.();
+  return actionButton("gap", mark, { scope, pressed: isMyGap(synset, lang) });
 }
 
 export function editButtons(link, scope, then) {
@@ -129,7 +137,7 @@ export function editButtons(link, scope, then) {
     actionButton("add", () => addWord(synset, word.lang), { scope }),
     actionButton("note", () => addNote(link), { scope }),
     actionButton("define", () => define(synset, word.lang), { scope }),
-    gapButton(synset, word.lang, scope),
+    gapButton(synset, word.lang, scope, link, then),
     myOpinion(link).review && actionButton("clear", () => decide("clear", link), { scope }),
   ];
 }

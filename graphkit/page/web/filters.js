@@ -28,7 +28,8 @@ const ORDERS = {
   core: (link) => -link.synset.core,
 };
 
-export const orderNames = () => Object.keys(ORDERS).filter((name) => !(summary.blind && name === "confidence"));
+export const orderNames = () =>
+  Object.keys(ORDERS).filter((name) => !(summary.blind && ["confidence", "count"].includes(name)));
 
 // With `asWritten`, a link also passes by the status that it had before the page's own steps.
 export function passing(links, params, asWritten = false) {

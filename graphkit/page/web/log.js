@@ -19,7 +19,10 @@ export function changed() {
   for (const listener of listeners) listener();
 }
 
-export function nameReviewer(name) {
+// With `isSame`, her steps so far take the new name too.
+export function nameReviewer(name, isSame) {
+  const hers = isSame ? steps().filter((step) => sameName(step.reviewer, me.name)) : [];
+  for (const step of hers) store({ ...step, reviewer: name }, false);
   me.name = name;
   keep(`name:${summary.id}`, name);
   changed();
@@ -65,10 +68,13 @@ export function markSaved(saved) {
   if (news.length) changed();
 }
 
-// A page that has replaced another at the same path takes its steps over, so that none is stranded.
+// A page that has replaced another at the same path takes over its unsaved steps, so that none is stranded.
+// One that settles does not, or they would settle too.
 function adopt(entry) {
-  const sameFile = path && entry?.path === path && entry.step.lang in summary.languages;
-  if (entry?.page === summary.id || sameFile) entries.set(entry.step.id, entry);
+  if (!entry || !Object.hasOwn(summary.languages, entry.step.lang)) return;
+  const isStranded = path && entry.path === path && !entry.saved && !summary.settle;
+  if (entry.page === summary.id || isStranded) entries.set(entry.step.id, entry);
+  if (entry.page === summary.id && taken.has(entry.step.id)) forget(`step:${entry.step.id}`);
 }
 
 keptUnder("step:").forEach(adopt);

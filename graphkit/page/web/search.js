@@ -73,7 +73,7 @@ function hitsFor(typed, key) {
     return { word: words[tables.forms.word[row]], form, rank: form === typed ? 1 : 3 };
   });
   const corrected = [...respelled()].filter(([, form]) => folded(form) === key);
-  return [...lemmas, ...forms, ...corrected.map(([link, form]) => ({ word: link.word, form, rank: 1 }))];
+  return [...lemmas, ...forms, ...corrected.map(([one, form]) => ({ word: one.word ?? one, form, rank: 1 }))];
 }
 
 // Groups of words: those that the key begins with, those that begin with it, and those that have it inside.
@@ -96,12 +96,17 @@ export function search(query, lang) {
   if (!key) return { named: [], others: [] };
   const isThere = (word) => word.row !== undefined || standing(word.links).length > 0;
   const isForeign = (word) => word.lang !== lang && !isTarget(word);
-  const inOrder = (one, other) => isForeign(one) - isForeign(other) || other.count - one.count;
+  const weight = (word) => (isForeign(word) ? -1 / (word.count + 1) : word.count);
 
   const named = new Map();
-  for (const hit of hitsFor(typed, key).sort((a, b) => a.rank - b.rank || inOrder(a.word, b.word))) {
+  for (const hit of hitsFor(typed, key).sort((a, b) => a.rank - b.rank || weight(b.word) - weight(a.word))) {
     if (isThere(hit.word) && !named.has(hit.word)) named.set(hit.word, hit);
   }
-  const others = new Set(lookAlikes(key).flatMap((group) => group.sort(inOrder)));
+  const inOrder = (group) => group.map((word) => [weight(word), word]).sort((a, b) => b[0] - a[0]);
+  const others = new Set(
+    lookAlikes(key)
+      .flatMap(inOrder)
+      .map(([, word]) => word),
+  );
   return { named: [...named.values()], others: [...others].filter((word) => isThere(word) && !named.has(word)) };
 }

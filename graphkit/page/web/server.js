@@ -4,23 +4,14 @@ import { changed, markSaved, onChange, unsavedSteps } from "./log.js";
 import { summary } from "./parts.js";
 
 const RETRY = 2_000; // milliseconds
-const REFUSED = 400;
 
 // `trouble` is null, or the server's reason; which is empty if it does not answer.
-export const server = { trouble: null, refused: false, busy: false, timer: null };
-
-// One step that the server refuses holds up the rest, until it is undone.
-function withoutUndone(steps) {
-  const ids = new Set(steps.map((step) => step.id));
-  const undone = new Set(steps.map((step) => step.of));
-  return steps.filter((step) => !undone.has(step.id) && !ids.has(step.of));
-}
+export const server = { trouble: null, busy: false, timer: null };
 
 async function post(steps) {
-  const body = JSON.stringify(server.refused ? withoutUndone(steps) : steps);
+  const body = JSON.stringify(steps);
   const headers = { "Content-Type": "application/json" };
   const response = await fetch("steps", { method: "POST", headers, body }).catch(() => null);
-  server.refused = response?.status === REFUSED;
   if (response?.ok) return null;
   return response && response.status !== 403 ? response.text() : "";
 }

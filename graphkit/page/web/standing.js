@@ -16,16 +16,30 @@ export const opinionsOn = (link) => now.opinions.get(link) ?? written.opinions.g
 export const myOpinion = (link) => opinionsOn(link).find((one) => sameName(one.reviewer, reviewer())) ?? {};
 export const statusOf = (link) => (now.reviews.get(link) ?? link.review) || link.status;
 export const isPublished = (link) => summary.groups.published.includes(statusOf(link));
-export const lemmaOf = (link) => now.spellings.get(link) ?? link.word.lemma;
+export const lemmaOf = (link) => now.spellings.get(link) ?? spellingOf(link.word);
+export const spellingOf = (word) => now.spellings.get(word) ?? word.lemma;
+// Corrected lemmas, by link or by word.
 export const respelled = () => now.spellings;
 // What this reviewer has done with a link in this page: "decided", "skipped" or nothing.
 export const progressOn = (link) => now.progress.get(link);
 // A link that a reviewer added is there only while its step stands.
 export const standing = (some) => some.filter((link) => !link.added || now.reviews.get(link));
 
-// A synset's `definition` in a language, and whether it is a `gap` there.
-export function writingOn(synset, lang) {
-  return now.writings.get(`${lang} ${synset.id}`) ?? written.writings.get(`${lang} ${synset.id}`) ?? {};
+// What each reviewer has `said` of a synset in a language. The `kind` is "definition" or "gap".
+export function writingsOn(synset, lang, kind) {
+  const key = `${kind} ${lang} ${synset.id}`;
+  return now.writings.get(key) ?? written.writings.get(key) ?? [];
+}
+
+// It is no gap while someone accepts a word for it.
+export function isGap(synset, lang) {
+  const hasWord = (link) => link.word.lang === lang && ["accepted", "disputed"].includes(statusOf(link));
+  return writingsOn(synset, lang, "gap").length > 0 && !synset.links.some(hasWord);
+}
+
+// Whether there is a gap that this reviewer can take back.
+export function isMyGap(synset, lang) {
+  return writingsOn(synset, lang, "gap").some((one) => summary.settle || sameName(one.reviewer, reviewer()));
 }
 
 // A batch is one list, whatever its languages.
@@ -35,48 +49,68 @@ export function linksIn(lang) {
 
 // The published words of a synset, as `{ lang, lemma, word }`. A batch names some that it has no `word` for.
 export function wordsOf(synset) {
-  const here = new Set(synset.links.map(({ word }) => `${word.lang}:${word.lemma}`));
-  const elsewhere = (synset.published ?? []).filter((name) => !here.has(name));
   return [
     ...synset.links
       .filter(isPublished)
       .map((link) => ({ lang: link.word.lang, lemma: lemmaOf(link), word: link.word })),
-    ...elsewhere.map((name) => ({ lang: name.split(":")[0], lemma: name.slice(name.indexOf(":") + 1) })),
+    ...(synset.published ?? []).map((name) => ({ lang: name.split(":")[0], lemma: name.slice(name.indexOf(":") + 1) })),
   ];
 }
 
 function opine(link, step, change) {
   const isHers = (one) => sameName(one.reviewer, step.reviewer);
-  const overruled = summary.settle && change.review ? { review: "" } : {};
+  const overruled = summary.settle && "review" in change ? { review: "" } : {};
   const others = opinionsOn(link).filter((one) => !isHers(one));
-  const hers = { ...opinionsOn(link).find(isHers), reviewer: step.reviewer, date: step.date, ...change };
+  const hers = { date: step.date, ...opinionsOn(link).find(isHers), reviewer: step.reviewer, ...change };
+  if ("review" in change) hers.date = step.date;
+  if (change.review === "accepted") now.accepted.set(link, true);
   now.opinions.set(link, [...others.map((one) => ({ ...one, ...overruled })), hers]);
   if (!("review" in change)) return;
-  const verdicts = [...new Set(opinionsOn(link).map((one) => one.review))].filter(Boolean);
-  now.reviews.set(link, verdicts.length > 1 ? "disputed" : (verdicts[0] ?? ""));
+  now.reviews.set(link, null); // it is worked out once all the gaps are known
   if (sameName(step.reviewer, reviewer())) now.progress.set(link, change.review && "decided");
 }
 
-function write(synset, lang, change) {
-  now.writings.set(`${lang} ${synset.id}`, { ...writingOn(synset, lang), ...change });
+const verdictsIn = (opinions = []) => new Set(opinions.map((one) => one.review).filter(Boolean));
+
+// As `Decisions.reviews` has it. To mark a gap is to reject the words that were accepted for it before.
+function reviewOf(link) {
+  const opinions = opinionsOn(link);
+  const wasAccepted = now.accepted.has(link) || verdictsIn(written.opinions.get(link)).has("accepted");
+  const gaps = wasAccepted ? writingsOn(link.synset, link.word.lang, "gap") : [];
+  const isLater = (one, other) => one.date > other.date && (summary.settle || sameName(one.reviewer, other.reviewer));
+  const said = [...opinions, ...gaps.map((gap) => ({ ...gap, review: "rejected" }))].filter((one) => "review" in one);
+  const verdicts = verdictsIn(said.filter((one) => !said.some((other) => isLater(other, one))));
+  const [verdict = ""] = verdicts;
+  // A dispute that its verdicts do not explain is over its lemma.
+  const overLemma = link.review === "disputed" && verdictsIn(written.opinions.get(link)).size < 2;
+  return verdicts.size > 1 || (overLemma && verdict !== "rejected" && !summary.settle) ? "disputed" : verdict;
+}
+
+function write(synset, step, kind, said) {
+  const { reviewer, date, lang } = step;
+  const others = writingsOn(synset, lang, kind).filter((one) => !summary.settle && !sameName(one.reviewer, reviewer));
+  now.writings.set(`${kind} ${lang} ${synset.id}`, said ? [...others, { reviewer, date, said }] : others);
+  if (kind !== "gap") return;
+  const judged = synset.links.filter((link) => link.word.lang === lang && verdictsIn(opinionsOn(link)).size);
+  for (const link of judged) now.reviews.set(link, null);
 }
 
 // A step on a synset that this page lacks stays in the log, and changes nothing here.
 function replay(step) {
   const synset = synsetNamed(step.synset);
   if (!synset) return;
-  if (step.kind === "define") return write(synset, step.lang, { definition: step.text });
-  if (step.kind === "gap") return write(synset, step.lang, { gap: step.gap });
+  if (step.kind === "define") return write(synset, step, "definition", step.text);
+  if (step.kind === "gap") return write(synset, step, "gap", step.gap);
   const link = addLink(step, synset);
   if (step.kind in REVIEWS) opine(link, step, { review: REVIEWS[step.kind] });
   if (step.kind === "note") opine(link, step, { note: step.text });
   if (step.kind === "sense" && synsetNamed(step.to)) {
-    const chosen = addLink(step, synsetNamed(step.to));
-    opine(chosen, step, { review: "accepted" });
-    if (now.spellings.has(link)) now.spellings.set(chosen, lemmaOf(link));
+    const word = { lang: step.lang, lemma: step.to_lemma ?? step.lemma };
+    opine(addLink(word, synsetNamed(step.to)), step, { review: "accepted" });
   }
   if (step.kind === "correct") {
-    for (const one of step.everywhere ? link.word.links : [link]) now.spellings.set(one, step.text);
+    now.spellings.delete(link);
+    now.spellings.set(step.everywhere ? link.word : link, step.text);
   }
   if (step.kind === "skip" && sameName(step.reviewer, reviewer()) && !progressOn(link)) {
     now.progress.set(link, "skipped");
@@ -84,16 +118,18 @@ function replay(step) {
 }
 
 function replayAll() {
-  for (const name of ["opinions", "reviews", "spellings", "writings", "progress"]) now[name] = new Map();
+  for (const name of ["opinions", "reviews", "spellings", "writings", "progress", "accepted"]) now[name] = new Map();
   standingSteps().forEach(replay);
+  for (const link of now.reviews.keys()) now.reviews.set(link, reviewOf(link));
 }
 
 for (const { link, ...opinion } of rowsOf(tables.opinions)) {
   const about = linkAt(link);
   written.opinions.set(about, [...(written.opinions.get(about) ?? []), opinion]);
 }
-for (const { lang, synset, ...writing } of rowsOf(tables.writings)) {
-  written.writings.set(`${lang} ${synsets[synset].id}`, writing);
+for (const { kind, lang, synset, ...writing } of rowsOf(tables.writings)) {
+  const key = `${kind} ${lang} ${synsets[synset].id}`;
+  written.writings.set(key, [...(written.writings.get(key) ?? []), writing]);
 }
 replayAll();
 onChange(replayAll);

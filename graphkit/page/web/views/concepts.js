@@ -5,7 +5,7 @@ import { PARTS_OF_SPEECH, tally } from "../filters.js";
 import { number, say, text } from "../labels.js";
 import { summary } from "../parts.js";
 import { aside, filterMenu, heading, paged, senseLink, wordList } from "../pieces.js";
-import { isPublished, linksIn, wordsOf, writingOn } from "../standing.js";
+import { isGap, isPublished, linksIn, wordsOf } from "../standing.js";
 import { describe, synsets } from "../wordnet.js";
 import { absent } from "./absent.js";
 
@@ -21,7 +21,7 @@ export function coreConcepts(lang) {
   );
   function stateOf(synset) {
     if (worded.has(synset)) return "worded";
-    if (writingOn(synset, lang).gap) return "gap";
+    if (isGap(synset, lang)) return "gap";
     return known.has(synset.id) ? "known" : "missing";
   }
   return synsets.filter((synset) => synset.core).map((synset) => ({ synset, pos: synset.pos, state: stateOf(synset) }));

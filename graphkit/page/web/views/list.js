@@ -74,7 +74,7 @@ function row(link) {
       html("small", {}, say(`pos.${link.word.pos}`)),
     ),
     senseLink(link.synset, link.word.lang),
-    html("span", { class: "faint" }, say("list.seen", link)),
+    html("span", { class: "faint" }, !summary.blind && say("list.seen", link)),
     state(link),
   );
 }
