@@ -31,6 +31,7 @@ PAINTED = """() => {
   });
   painted().then((time) => { window.opened = time; });
 }"""
+IDLE = "requestIdleCallback(() => arguments[0](performance.now()))"
 SEARCH = """
 const [query, done] = arguments, start = performance.now();
 painted().then((time) => done(time - start));
@@ -41,17 +42,18 @@ search.dispatchEvent(new Event("input"));
 
 
 def measure(browser, page: Path) -> None:
-    openings, searches = [], {query: [] for query in QUERIES}
+    openings, readings, searches = [], [], {query: [] for query in QUERIES}
     for _ in range(ROUNDS):
         browser.driver.get("about:blank")
         browser.driver.execute_cdp_cmd("Emulation.setCPUThrottlingRate", {"rate": 4})
         browser.driver.get(page.as_uri())
         openings.append(until(lambda: browser.run("return window.opened"), 60))
-        browser.driver.execute_async_script("requestIdleCallback(() => arguments[0]())")
+        readings.append(browser.driver.execute_async_script(IDLE))
         for query, times in searches.items():
             times.append(browser.driver.execute_async_script(SEARCH, query))
     medians = {query: round(statistics.median(times)) for query, times in searches.items()}
     print(f"{page.name}: {page.stat().st_size / 1e6:.2f} MB, opens in {statistics.median(openings):.0f} ms")
+    print(f"  wholly read, and ready to search, after {statistics.median(readings):.0f} ms")
     print(f"  searches, in ms: {medians}")
 
 

@@ -5,7 +5,7 @@ import { quote } from "./dom.js";
 import { languageName, say } from "./labels.js";
 import { nameReviewer, reviewer, sameName, standingSteps, takeStep } from "./log.js";
 import { summary } from "./parts.js";
-import { gloss } from "./pieces.js";
+import { gloss, nameOf } from "./pieces.js";
 import { isMyGap, lemmaOf, myOpinion, spellingOf, writingsOn } from "./standing.js";
 import { synsetNamed } from "./wordnet.js";
 
@@ -90,10 +90,10 @@ export const undo = (step) => record("undo", { of: step.id, lang: step.lang });
 // A step in words.
 export function described(step) {
   const kind = step.kind === "gap" && !step.gap ? "no_gap" : step.kind;
-  const sense = (id) => quote(synsetNamed(id ?? "")?.name ?? id ?? "");
+  const synset = synsetNamed(step.to ?? step.synset);
   return say(`step.${kind}`, {
     word: quote(step.lemma ?? "", step.lang),
-    sense: sense(step.to ?? step.synset),
+    sense: quote(synset ? nameOf(synset) : step.synset),
     text: quote(step.text ?? ""),
   });
 }
