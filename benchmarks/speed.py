@@ -1,17 +1,20 @@
 """Time every feature through the command line and the Python API, on both stores, beside its peer.
 
-python benchmarks/speed.py SHARED [peers] [features]
+python benchmarks/speed.py SHARED [peers] [changes] [features]
 
 peers:    the main job beside eflomal's alignment alone, and look-ups beside NLTK's.
+changes:  one more decision, and 1% more text, beside the whole job.
 features: a small corpus and a large one that nothing was tuned on. Neo4j needs Java and Maven.
 """
 
+import gzip
 import os
 import secrets
 import statistics
 import sys
 import tempfile
 import time
+from itertools import islice
 from pathlib import Path
 
 from common import FAST, graphkit, new_server, python, tool
@@ -65,6 +68,23 @@ def peers(shared, folder):
             5,
         )
         print(f"  {' '.join(command)}: {seconds:.2f} s ({nltk / seconds:.1f}x)")
+
+
+def changes(shared, folder):
+    files = [shared / f"data/semcor/semcor.{lang}.gz" for lang in ("en", "es")]
+    graphkit("run", EXAMPLES / "shore.en", EXAMPLES / "shore.fr", *FAST, "-w", folder / "warm")
+    job, _ = graphkit("run", *files, *FAST, "-w", place := folder / "changing")
+    with Workspace(place) as workspace:
+        lemma, synset = workspace.links().filter("publish")["lemma", "synset"].row(50)
+    (place / "decisions.tsv").write_text(f"decision\tlemma\tsynset\nreject\t{lemma}\t{synset}\n", "utf-8")
+    exported, _ = graphkit("export", "-w", place)
+    for lang in ("en", "es"):
+        with gzip.open(shared / f"data/news/news.{lang}.gz", "rb") as news:
+            (folder / f"more.{lang}").write_bytes(b"".join(islice(news, 372)))
+    added, _ = graphkit("run", folder / "more.en", folder / "more.es", "-w", place)
+    print(f"The job at fast: {job:.1f} s")
+    for name, seconds in {"Exporting after one decision": exported, "Adding 1% more text": added}.items():
+        print(f"{name}: {seconds:.1f} s, {seconds / job:.2f} of it")
 
 
 def steps(files, word, text):
@@ -135,7 +155,7 @@ def features(shared, folder):
 
 
 if __name__ == "__main__":
-    parts = {"peers": peers, "features": features}
+    parts = {"peers": peers, "changes": changes, "features": features}
     with tempfile.TemporaryDirectory() as scratch:
         for part in sys.argv[2:] or parts:
             parts[part](Path(sys.argv[1]), Path(scratch))

@@ -21,6 +21,8 @@ def test_a_rejection_leaves_no_file_that_publishes_the_link(cli, workspace):
     workspace.export("tsv")
     assert set(outputs(workspace.path)) == {"fr.links.tsv", "shore.en.conllu"}
     assert not set_aside(workspace)
+    before = (english := workspace.path / "out/shore.en.conllu").stat().st_ino
+    assert english in workspace.export("conllu") and english.stat().st_ino == before, "it was written again"
 
 
 def test_an_edit_to_the_decisions_is_noticed(cli, workspace):

@@ -81,17 +81,29 @@ def test_a_damaged_graph_is_rebuilt(workspace):
     assert workspace.lookup("rive") == expected
 
 
-def test_a_cluster_gives_the_same_output(example, finished, tmp_path):
-    from distributed import LocalCluster
+def test_a_cluster_gives_the_same_output_though_a_worker_is_killed_in_the_encoder(
+    example, finished, tmp_path
+):
+    from distributed import LocalCluster, SchedulerPlugin
+
+    pids, killed = {}, []
+
+    class Killer(SchedulerPlugin):
+        def transition(self, key, start, finish, *rest, **more):
+            if finish == "processing" and key.startswith("write_cosines") and not killed:
+                killed.append(key)
+                os.kill(pids[cluster.scheduler.tasks[key].processing_on.address], signal.SIGKILL)
 
     options = {"n_workers": 2, "threads_per_worker": 1, "host": "127.0.0.1", "dashboard_address": None}
     with (
         LocalCluster(**options) as cluster,
         Workspace(tmp_path / "w", scheduler=cluster.scheduler_address) as workspace,
     ):
+        pids |= {nanny.worker_address: nanny.pid for nanny in cluster.workers.values()}
+        cluster.scheduler.add_plugin(Killer())
         workspace.load(*example)
         workspace.export()
-        assert (tasks := cluster.scheduler.n_tasks) > 10
+        assert killed and (tasks := cluster.scheduler.n_tasks) > 10
         with workspace.session.changing(), Workspace(tmp_path / "other") as other:
             other.load(*part(example, tmp_path, "few", slice(10)))
         assert cluster.scheduler.n_tasks == tasks, "the other workspace used this one's cluster"

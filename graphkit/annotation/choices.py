@@ -58,7 +58,8 @@ def choices_of(
         lemma=lemma_of("source"), confidence=KNOWN, count=pl.lit(0, pl.Int64), known=True, review=pl.lit("")
     )
     synsets = inventory.synsets.select(synset="id").with_row_index("row")
-    uses = inventory.senses.group_by("synset").agg(common=pl.col("count").sum().log1p())
+    wanted = pl.col("synset").is_in(pl.concat([table["synset"], listed["synset"]]).implode())
+    uses = inventory.senses.filter(wanted).group_by("synset").agg(common=pl.col("count").sum().log1p())
     count, accepted = pl.col("count"), pl.col("review") == "accepted"
     total, vouched = count.sum().over("source"), pl.col("known") | accepted
     confidence = pl.when(accepted).then(KNOWN).otherwise("confidence").clip(0.002, 0.9)

@@ -72,7 +72,11 @@ def batch(results: Results, links: pl.DataFrame, name: str, reviewer: str, settl
     facts = {"kind": "batch", "id": identity, "name": name, "reviewer": reviewer, "settle": settle}
     links, blind = _by_word(links), "audit" in links.columns
     if blind:
-        hidden = {"count": pl.lit(0, pl.Int64), "subsumer": pl.lit(""), "evidence": pl.col("evidence").list.head(0)}
+        hidden = {
+            "count": pl.lit(0, pl.Int64),
+            "subsumer": pl.lit(""),
+            "evidence": pl.col("evidence").list.head(0),
+        }
         links = links.with_columns(**hidden).sort("order")
     via = _via(links.with_columns(pl.col("via").list.head(BATCH_WORDS)), results.inventory.lang)
     core = tables(results, links, links.clear(), via, links["subsumer"])

@@ -47,6 +47,13 @@ def admit(state: State, new: dict[str, tuple[Path, Sequence[str]]]) -> None:
     write_state(state)
 
 
+def is_current(state: State, name: str) -> bool:
+    """Whether the file is as graphkit wrote it, from sources that have not changed since."""
+    now, path = sources(state), state.root / OUT / name
+    current = {key for key, made in state.outputs.get(name, {}).items() if made.items() <= now.items()}
+    return bool(current) and path.is_file() and not path.is_symlink() and file_digest(path) in current
+
+
 def remove_stale(state: State) -> None:
     """Take out the files whose sources have changed. The state must be the one on disk."""
     now, removed, changed = sources(state), [], False

@@ -18,7 +18,7 @@ from graphkit.review.results import Results
 from graphkit.workspace.carrying import record_ids, words_of
 from graphkit.workspace.knowing import known_entries, originals
 from graphkit.workspace.migrations import UNKNOWN
-from graphkit.workspace.outbox import OUT, admit
+from graphkit.workspace.outbox import OUT, admit, is_current
 from graphkit.workspace.state import State
 
 
@@ -117,8 +117,13 @@ def export(state: State, formats: Sequence[str], ready: Callable[[], object] = l
     from graphkit.export.formats import files
 
     written: dict[str, tuple[Path, Sequence[str]]] = {}
+    names = []
     with ExitStack() as pending:
         for name, write, made_from in files(_as_exported(state), formats):
+            names.append(name)
+            # The tagged texts are most of the bytes. The others are quick, and may have notes to give again.
+            if {*made_from} <= {"tags", "retags"} and is_current(state, name):
+                continue
             write(scratch := pending.enter_context(atomic(state.root / OUT / name, durable=True)))
             written[name] = scratch, made_from
         ready()
@@ -127,10 +132,10 @@ def export(state: State, formats: Sequence[str], ready: Callable[[], object] = l
         if "clusters" in formats and "clusters" not in state.stages:
             note("There are no clusters to write. Run `graphkit induce` first.")
         if "skipped" in formats and not any(
-            name.endswith((".skipped.tsv", ".aside.tsv", ".moved.tsv")) for name in written
+            name.endswith((".skipped.tsv", ".aside.tsv", ".moved.tsv")) for name in names
         ):
             note("Nothing was skipped or set aside, so there is no list to write.")
-    return [state.root / OUT / name for name in written]
+    return [state.root / OUT / name for name in names]
 
 
 def recognise(state: State) -> None:
