@@ -110,6 +110,8 @@ class Browser:
     def click(self, selector, text=""):
         def attempt():
             self.run("arguments[0].scrollIntoView({block: 'center'})", element := self.find(selector, text))
+            if element.get_attribute("aria-disabled") == "true":
+                return False
             element.click()
             return True
 

@@ -65,6 +65,7 @@ def test_it_has_everything_and_saves_at_once_from_two_tabs(browser, team):
         browser.click(".meanings a")
         browser.shows("h1", "aardvark.n.01")
         browser.press("g")
+        browser.click("dialog .main")
         browser.shows(".notice", "No word exists")
         until(lambda: results_in(team.path).writings()["gap"].to_list() == [True])
         assert browser.faults() == []

@@ -224,9 +224,8 @@ def test_a_team_translates_the_page_into_a_script_that_runs_from_the_right(brows
     write_report(results, results.links(), path := tmp_path / "report.html")
     browser.open(path.as_uri() + f"#he/he:{RIVE}:n", PHONE)
     assert browser.run("return [document.dir, document.documentElement.lang]") == ["rtl", "he"]
-    assert browser.texts(".link .accept")[0].startswith("אישור") and browser.texts(".link .reject")[
-        0
-    ].startswith("Reject")
+    browser.shows(".link .accept", "אישור")
+    browser.shows(".link .reject", "Reject")
     directions = (
         "return [...document.querySelector('.example').children].map((p) => getComputedStyle(p).direction)"
     )

@@ -12,12 +12,25 @@ from page_fixtures import MARKUP, start
 from selenium.webdriver import Keys
 
 from graphkit.base.choices import GROUPS
+from graphkit.page import pages
 from graphkit.page.assembling import write_batch
 
 SLOPE, LENDER = "09213565-n", "08420278-n"
 WORDS = ["rive", "banque", "usine", "maison", "fleuve", "enfant"]
 ROWS = """return [...document.querySelectorAll(".rows > li")].map((row) =>
   [row.querySelector("a").textContent, row.querySelector(".sense a").hash, row.querySelector(".badge").classList[1]])"""
+# The second comes as soon as the next card has. A driver's own clicks are too slow on a busy machine.
+DOUBLE_TAP = """
+const tap = () => document.querySelector(".bar .accept").dispatchEvent(new MouseEvent("click", { detail: 1 }));
+const now = performance.now();
+performance.now = () => now;
+new MutationObserver((_, watch) => {
+  if (!document.querySelector("h1").textContent.startsWith("banque")) return;
+  watch.disconnect();
+  tap();
+  arguments[0]();
+}).observe(view, { childList: true });
+tap();"""
 
 
 def batch(workspace, path, words=WORDS, **options):
@@ -56,7 +69,7 @@ def test_every_action_has_a_key_and_reaches_the_workspace(browser, team, tmp_pat
     browser.shows("h1", "banque")
     browser.press("u")
     browser.shows("h1", "rive")
-    for key, text in {"w": "berge", "t": MARKUP, "d": "le bord d'un cours d'eau"}.items():
+    for key, text in {"w": "berge, bord", "t": MARKUP, "d": "le bord d'un cours d'eau"}.items():
         browser.press(key)
         answer(browser, text)
     browser.shows(".opinions q", MARKUP)
@@ -87,6 +100,7 @@ def test_every_action_has_a_key_and_reaches_the_workspace(browser, team, tmp_pat
     assert verdicts(team.path) == {
         ("rive", first["rive"]): "accepted",
         ("berge", first["rive"]): "accepted",
+        ("bord", first["rive"]): "accepted",
         ("banque", LENDER): "rejected",
         ("banque", SLOPE): "accepted",
         ("maisonnée", first["maison"]): "accepted",
@@ -95,6 +109,7 @@ def test_every_action_has_a_key_and_reaches_the_workspace(browser, team, tmp_pat
     results = results_in(team.path)
     assert set(results.opinions()["reviewer"]) == {"Adé"} and MARKUP in results.opinions()["note"]
     assert results.writings().rows() == [("fr", first["rive"], "le bord d'un cours d'eau", False)]
+    assert file.read_bytes().isascii()
     before = review.file.read_bytes()
     review_in(team.path).read(file)
     assert review.file.read_bytes() == before
@@ -107,6 +122,8 @@ def test_a_phone_decides_with_a_tap_and_can_take_a_saved_step_back(browser, team
         places.add(browser.run("return document.querySelector('.bar').getBoundingClientRect().bottom"))
         browser.click(f".bar .{button}")
         browser.shows("h1", following)
+    browser.driver.back()
+    browser.shows("h1", "banque")
     assert places == {PHONE[1]} and browser.texts(".count") == ["2"]
     review_in(team.path).read(first := saved(browser))
     assert not browser.texts(".count") and sorted(verdicts(team.path).values()) == ["accepted", "rejected"]
@@ -115,6 +132,12 @@ def test_a_phone_decides_with_a_tap_and_can_take_a_saved_step_back(browser, team
     browser.shows(".count", "1")
     review_in(team.path).read(saved(browser), first)
     assert list(verdicts(team.path).values()) == ["accepted"]
+
+
+def test_a_double_tap_decides_one_card(browser, bilingual, tmp_path):
+    browser.open(batch(bilingual, tmp_path / "batch.html", reviewer="Adé"), PHONE)
+    browser.driver.execute_async_script(DOUBLE_TAP)
+    assert steps_in(saved(browser)) == [("accept", "rive")]
 
 
 def test_work_outlasts_a_closed_tab_a_second_tab_and_a_second_batch(browser, bilingual, tmp_path):
@@ -185,6 +208,7 @@ def test_the_page_and_the_workspace_make_the_same_of_any_steps(running, team, tm
         write_batch(review, links, page := tmp_path / f"{seed}.html")
         steps = random_steps(links["lang", "lemma", "pos", "synset"].to_dicts(), seed)
         content = {"graphkit": "steps", "format": 1, "inventory": "wordnet-3.0", "steps": steps}
+        content["page"] = pages.batch(review.results, links, "", "", settle).summary["id"]
         (file := tmp_path / f"{seed}.json").write_text(json.dumps(content))
         browser.open(page.as_uri() + "#fr/work").find("input[type=file]").send_keys(str(file))
         browser.shows(".notice[role=status]", "60 steps")
@@ -216,6 +240,8 @@ def test_an_audit_is_blind_and_counts(browser, team, tmp_path):
         browser.shows(".progress", f"{done} of 3")
         assert browser.texts(".state") == [""] and not browser.texts("details")
         browser.press("arg"[done])
+    browser.shows("dialog", "no word at all")
+    browser.press(Keys.ENTER)
     browser.click("button.save")
     review.read(browser.download())
     assert team.status()["precision"]["fr"]["judged"] == 3

@@ -194,6 +194,19 @@ def test_a_fast_clock_does_not_outweigh_her_later_step(by):
     assert reviews(by()) == {("rive", SHORE): "rejected"}
 
 
+def test_a_file_that_would_be_misread_is_refused(by, folder):
+    text = page_file(path := folder / "steps.json", [step("accept", lemma="côte")]).read_text()
+    spoilt = {
+        "not UTF-8": text.replace("\\u00f4", "ô").encode("cp1252"),
+        "with --settle": text.replace("{", '{"settle": true, ', 1).encode(),
+        "inside other text": f"Dear all,\n{json.dumps(json.loads(text), indent=1)}".encode(),
+    }
+    for message, content in spoilt.items():
+        path.write_bytes(content)
+        with pytest.raises(InputError, match=message):
+            by().read(path)
+
+
 def test_two_people_in_one_file_are_not_made_one(by, folder):
     file = page_file(folder / "shared.json", [step("accept"), step("reject", reviewer="Ben")])
     with pytest.raises(InputError, match="steps of Ana, Ben"):

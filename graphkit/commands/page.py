@@ -8,6 +8,7 @@ from threading import Thread
 
 from typer import Argument, Option
 
+from graphkit.base.progress import note
 from graphkit.commands import options as o
 from graphkit.commands.printing import print_json
 
@@ -37,6 +38,7 @@ def explore(
         with suppress(KeyboardInterrupt):
             while True:
                 time.sleep(3600)
+    note("Stopped. Your decisions are in the workspace. Next: `graphkit export`.")
 
 
 @o.takes()

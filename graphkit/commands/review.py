@@ -8,7 +8,7 @@ from typer import Argument, Option
 
 from graphkit.commands import options as o
 from graphkit.commands import terminal
-from graphkit.commands.printing import print_json
+from graphkit.commands.printing import as_text, print_json
 from graphkit.errors import InputError
 
 if TYPE_CHECKING:
@@ -103,6 +103,8 @@ def _write(
     workspace: o.Workspace, reviewing: Review, path: Path, links: pl.DataFrame, whole: bool, json: bool
 ) -> None:
     if is_page := path.suffix.lower() in (".html", ".htm"):
+        if reviewing.settle and (disputed := links.filter(review="disputed")).height:
+            links = disputed
         workspace.write_batch(path, links := links if whole else links.head(BATCH_LINKS), reviewing)
     else:
         reviewing.write_sheet(path, links := links if whole else links.head(SHEET_ROWS))
@@ -125,6 +127,8 @@ def _report(reviewing: Review, reading: Reading | None, json: bool) -> None:
         return
     saved = ", ".join(f"{count:,} {kind}" for kind, count in sorted(made.items()))
     print(f"Saved in {reviewing.file}: {saved}." if made else "No new decisions.")
+    if reading and (names := {row.reviewer for step in reviewing.steps for row in step} - {""}):
+        print(f"They are by {as_text(sorted(names))}.")
     for name, count in reading._asdict().items() if reading else ():
         if count:
             print(OUTCOMES[name].format(f"{count:,}"))

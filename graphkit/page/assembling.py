@@ -6,6 +6,7 @@ import json
 import re
 from functools import cache
 from graphlib import TopologicalSorter
+from html import escape
 from pathlib import Path
 
 import polars as pl
@@ -14,6 +15,7 @@ from graphkit.base.parallel import map_here
 from graphkit.base.storage import atomic
 from graphkit.errors import InputError
 from graphkit.page import pages
+from graphkit.page.labels import Label
 from graphkit.page.pages import Page
 from graphkit.review.results import Results
 from graphkit.review.reviewing import Review
@@ -53,11 +55,18 @@ def as_html(page: Page, core: bytes = b"", rest: bytes = b"") -> bytes:
     # With no `<` in the JSON, no text can end the element that holds it.
     summary = json.dumps(page.summary, ensure_ascii=False).replace("<", r"\u003c")
     filling = {"policy": policy.encode(), "style": style, "summary": summary.encode(), "script": script}
+    filling["waiting"] = _waiting(page.summary["labels"]).encode()
     pieces = re.split(r"\{\{(\w+)\}\}", (WEB / "page.html").read_text("utf-8"))
     return b"".join(
         (filling | {"core": core, "rest": rest})[piece] if at % 2 else piece.encode()
         for at, piece in enumerate(pieces)
     )
+
+
+def _waiting(labels: dict[str, dict[str, Label]]) -> str:
+    """What stands there until the script has run, which a phone's file preview never lets it."""
+    texts = {lang: label for lang, own in labels.items() if isinstance(label := own.get("page.waiting"), str)}
+    return "".join(f'<p lang="{lang}" dir="auto">{escape(text)}</p>' for lang, text in texts.items())
 
 
 def _hash(content: bytes) -> str:

@@ -13,6 +13,7 @@ from graphkit.base.schemas import LINK
 from graphkit.base.storage import digest
 from graphkit.inventory.core import is_core
 from graphkit.links.listing import ordered
+from graphkit.links.publishing import is_offensive
 from graphkit.page.details import details
 from graphkit.page.labels import read_labels
 from graphkit.page.overview import overview
@@ -67,10 +68,14 @@ def explorer(results: Results, workspace: str, reviewer: str, settle: bool) -> P
 
 
 def batch(results: Results, links: pl.DataFrame, name: str, reviewer: str, settle: bool) -> Page:
-    """With these links alone, in this order. An audit's says nothing that could sway a judge."""
+    """With these links alone, in this order; but a volunteer is not greeted with the offensive ones.
+
+    An audit's says nothing that could sway a judge.
+    """
     identity = digest(links.select(*LINK, "^audit$").rows(), reviewer, settle)
     facts = {"kind": "batch", "id": identity, "name": name, "reviewer": reviewer, "settle": settle}
-    links, blind = _by_word(links), "audit" in links.columns
+    blind = "audit" in links.columns
+    links = _by_word(links if blind else links.sort(is_offensive(), maintain_order=True))
     if blind:
         hidden = {
             "count": pl.lit(0, pl.Int64),

@@ -194,7 +194,10 @@ def cutoff_for(results: Results, lang: str, precision: float) -> dict[str, Any]:
             + " Or name the language that you mean with --lang."
             * (len(results.languages) > 1)
         )
-    enough = [point for point in found["curve"] if point["precision"] >= precision]
+    # Below the usual cutoff, one lucky band must not carry those above it that fall short.
+    short = [one["confidence"] for one in found["curve"] if one["precision"] < precision]
+    floor = max((confidence for confidence in short if confidence <= PUBLISH), default=0)
+    enough = [one for one in found["curve"] if one["precision"] >= precision and one["confidence"] >= floor]
     if sure := [point for point in enough if point["low"] >= precision - MARGIN]:
         return sure[0] | {"changed": found["changed"]}
     if enough:

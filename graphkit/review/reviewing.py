@@ -226,7 +226,7 @@ class Review:
         with ledger.alone():
             before, bounds = team.disputes(self.decided), [len(ledger.rows)]
             for path in map(Path, paths):
-                if saved := read_steps(path):
+                if saved := read_steps(path, self.settle):
                     with at(str(path)):
                         repeated += take_steps(ledger, self._record, *saved, self.reviewer, self.settle)
                 else:

@@ -7,7 +7,7 @@ from contextlib import nullcontext, suppress
 from pathlib import Path
 from typing import Any
 
-from graphkit.base.decoding import open_text
+from graphkit.base.decoding import find_encoding, open_text
 from graphkit.errors import InputError
 from graphkit.languages.tags import language_tag, meant_by
 from graphkit.review.decisions import REVIEWS, Decisions, Word, synset_of, word_named
@@ -36,7 +36,7 @@ type Step = dict[str, Any]
 type Recorder = Callable[[Decision], None]
 
 
-def read_steps(path: Path) -> tuple[object, object] | None:
+def read_steps(path: Path, settle: bool) -> tuple[object, object] | None:
     """A page's steps and its inventory, unchecked. None if the file is a table."""
     if is_workbook(path):
         return None
@@ -45,7 +45,13 @@ def read_steps(path: Path) -> tuple[object, object] | None:
     if re.match("<!doctype html|<html", text, re.IGNORECASE):
         raise InputError(f"{path} is a web page. Open it, save the decisions from it, and give that file.")
     if not text.startswith(("{", "[")):
+        if re.search(r'^[> ]*"graphkit": "steps",', text, re.MULTILINE):
+            raise InputError(
+                f"{path} has a page's decisions inside other text. Ask for the saved file itself."
+            )
         return None
+    if not (text.isascii() or find_encoding(path).lower().startswith("utf")):
+        raise InputError(f"{path} has been saved again in an encoding that is not UTF-8. {AGAIN}")
     try:
         saved = json.loads(text)
     except (ValueError, RecursionError) as error:
@@ -58,6 +64,8 @@ def read_steps(path: Path) -> tuple[object, object] | None:
         raise InputError(f"{path} is JSON, but not the decisions that a review page saves.")
     if saved["format"] > FORMAT:
         raise InputError(f"{path} was saved by the page of a later release. Upgrade graphkit.")
+    if saved.get("settle") is True and not settle:
+        raise InputError(f"{path} was saved by a page that settles. Read it by itself, with --settle.")
     return saved.get("steps"), saved.get("inventory")
 
 

@@ -95,13 +95,15 @@ def check_publishing(precision: float | None, accepted_only: bool) -> None:
 
 
 def _cutoffs_for(results: Results, langs: Sequence[str], precision: float) -> dict[str, float]:
+    from graphkit.links.model import PUBLISH
     from graphkit.review.audit import cutoff_for
 
     points = {lang: cutoff_for(results, lang, precision) for lang in langs}
     for lang, point in points.items():
         note(
-            f"Publishing {lang} links from confidence {point['confidence']}. Their precision is about "
-            f"{point['precision']:.0%} (95% interval {point['low']:.0%} to {point['high']:.0%})."
+            f"Publishing {point['links']:,} {lang} links from confidence {point['confidence']}, where {PUBLISH} is "
+            f"usual. Their precision is about {point['precision']:.0%} "
+            f"(95% interval {point['low']:.0%} to {point['high']:.0%})."
             + " They have changed much since the audit, so audit again."
             * point["changed"]
         )

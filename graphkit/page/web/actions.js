@@ -1,12 +1,12 @@
-// What a reviewer can do. Each action says whether she went through with it.
+// What a reviewer can do. An action that ends a card says whether she went through with it.
 
-import { askSense, askText } from "./dialogs.js";
-import { quote } from "./dom.js";
+import { askSense, askText, askWhether } from "./dialogs.js";
+import { html, joined, quote } from "./dom.js";
 import { languageName, say } from "./labels.js";
 import { nameReviewer, reviewer, sameName, standingSteps, takeStep } from "./log.js";
 import { summary } from "./parts.js";
 import { gloss, nameOf } from "./pieces.js";
-import { isMyGap, lemmaOf, myOpinion, spellingOf, writingsOn } from "./standing.js";
+import { isMyGap, lemmaOf, myOpinion, spellingOf, wordsOf, writingsOn } from "./standing.js";
 import { synsetNamed } from "./wordnet.js";
 
 const onSynset = (synset, lang) => ({ lang, synset: synset.id, ili: synset.ili });
@@ -18,6 +18,7 @@ function onLink({ word, synset, audit }) {
 
 export async function askName() {
   const question = { label: say("name.label"), hint: say("name.why"), value: reviewer() };
+  question.offered = [...new Set(standingSteps().map((step) => step.reviewer))];
   if (mySteps().length) question.tick = say("name.same");
   const answer = await askText(say("name.title"), question);
   if (answer) nameReviewer(answer.text, answer.ticked);
@@ -60,7 +61,11 @@ export async function addNote(link) {
 export async function addWord(synset, lang) {
   const label = say("add.label", { language: languageName(lang) });
   const answer = await askText(say("add.title"), { label, lang, hint: gloss(synset) });
-  return answer && record("add", { ...onSynset(synset, lang), lemma: answer.text, pos: synset.pos });
+  // A card lists words with commas between, so that is how she will type several.
+  const lemmas = answer?.text.split(/[,;、，،]/).map((one) => one.trim()) ?? [];
+  for (const lemma of lemmas.filter(Boolean)) {
+    if (!(await record("add", { ...onSynset(synset, lang), lemma, pos: synset.pos }))) return;
+  }
 }
 
 export async function define(synset, lang) {
@@ -80,6 +85,11 @@ export async function define(synset, lang) {
 // In an audit it is also a verdict on the `link`, which would otherwise drop out of the sample.
 export async function markGap(synset, lang, link) {
   const gap = !isMyGap(synset, lang);
+  const words = wordsOf(synset).filter((word) => word.lang === lang);
+  const lost = words.length > 0 && say("gap.lost", { words: joined(words.map((word) => quote(word.lemma, lang))) });
+  const question = say("gap.title", { language: languageName(lang) });
+  if (gap && !(await askWhether(question, [gloss(synset), lost, link && say("gap.instead")], say("action.gap"))))
+    return false;
   return (await record("gap", { ...onSynset(synset, lang), gap })) && gap && link?.audit && decide("reject", link);
 }
 
@@ -93,7 +103,7 @@ export function described(step) {
   const synset = synsetNamed(step.to ?? step.synset);
   return say(`step.${kind}`, {
     word: quote(step.lemma ?? "", step.lang),
-    sense: quote(synset ? nameOf(synset) : step.synset),
+    sense: html("q", {}, quote(synset ? nameOf(synset).replace(/\.\w\.\d+$/, "") : step.synset)),
     text: quote(step.text ?? ""),
   });
 }

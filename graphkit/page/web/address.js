@@ -42,6 +42,7 @@ export function wordAddress(word) {
 export const synsetAddress = (synset, lang) => address("synset", { id: synset.id }, lang);
 
 // `how` may say to `replace` the current entry of the history, and to `stay` at this height and with this focus.
+// A card that is `turned` keeps the focus, and a search that she is to `leave` loses it.
 export function go(href, how = {}) {
   history[how.replace ? "replaceState" : "pushState"](null, "", href);
   for (const listener of listeners) listener(how);

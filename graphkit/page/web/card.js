@@ -153,8 +153,8 @@ export async function card(link, title, buttons, plain = false) {
     lemmaOf(link) !== word.lemma && aside(say("link.corrected", { word: quote(word.lemma, word.lang) })),
     statusOf(link) === "held" && html("p", { class: "notice" }, heldBecause(details.evidence)),
     !plain && meaning(synset, word.lang, lemmaOf(link)),
-    examples(link, details.examples),
     opinions(link),
+    examples(link, details.examples),
     html("div", { class: "buttons" }, buttons),
     !summary.blind && html("details", {}, html("summary", {}, say("evidence.title")), explanation(link, details)),
   );

@@ -1,7 +1,7 @@
 // Questions to the reviewer. Each gives the answer, or null if she cancels.
 
 import { html, quote } from "./dom.js";
-import { say } from "./labels.js";
+import { languageName, say } from "./labels.js";
 import { summary } from "./parts.js";
 import { gloss } from "./pieces.js";
 import { search } from "./search.js";
@@ -35,10 +35,17 @@ function ask(title, content) {
 }
 
 // `{ text, ticked }`. An empty text is an answer only if it is `optional`. `tick` is the label of a checkbox.
-export function askText(title, { label, value = "", lang, optional = false, tick, hint }) {
+export function askText(title, { label, value = "", lang, optional = false, tick, hint, offered = [] }) {
   return ask(title, (answer, cancel) => {
     const typing = { autocomplete: "off", autocapitalize: "off", spellcheck: "false", dir: "auto", lang };
-    const input = html("input", { type: "text", value, required: !optional, maxlength: 2000, ...typing });
+    const input = html("input", {
+      type: "text",
+      value,
+      required: !optional,
+      maxlength: 2000,
+      list: offered.length > 0 && "offered",
+      ...typing,
+    });
     const box = html("input", { type: "checkbox" });
     function submit(event) {
       event.preventDefault();
@@ -50,9 +57,22 @@ export function askText(title, { label, value = "", lang, optional = false, tick
       { submit },
       hint && html("p", { class: "faint" }, hint),
       html("label", {}, label, input),
+      html(
+        "datalist",
+        { id: "offered" },
+        offered.map((one) => html("option", { value: one })),
+      ),
       tick && html("label", { class: "tick" }, box, html("span", {}, tick)),
       html("div", { class: "buttons" }, html("button", { class: "main" }, say("action.confirm")), cancel),
     );
+  });
+}
+
+// True if she agrees.
+export function askWhether(title, paragraphs, yes) {
+  return ask(title, (answer, cancel) => {
+    const agree = html("button", { type: "button", class: "main", click: () => answer(true) }, yes);
+    return [paragraphs.map((one) => one && html("p", {}, one)), html("div", { class: "buttons" }, agree, cancel)];
   });
 }
 
@@ -89,6 +109,10 @@ export async function askSense(title, link) {
     }
     const input = html("input", { type: "search", dir: "auto", input: (event) => offer(tidy(event.target.value)) });
     offer("");
-    return [list, html("label", {}, say("sense.search"), input), html("div", { class: "buttons" }, cancel)];
+    return [
+      list,
+      html("label", {}, say("sense.search", { language: languageName(summary.target) }), input),
+      html("div", { class: "buttons" }, cancel),
+    ];
   });
 }

@@ -1,7 +1,7 @@
 // The file of steps that a reviewer hands in, and that `graphkit review --read` takes.
 
 import { html } from "./dom.js";
-import { markSaved, reviewer, stepsToHandIn } from "./log.js";
+import { markSaved, nameReviewer, reviewer, stepsToHandIn } from "./log.js";
 import { summary } from "./parts.js";
 
 const FORMAT = 1;
@@ -23,8 +23,18 @@ const FIELDS = {
 // Returns the file's name.
 export function saveFile() {
   const steps = stepsToHandIn();
-  const content = { graphkit: "steps", format: FORMAT, inventory: summary.inventory, steps };
-  const href = URL.createObjectURL(new Blob([JSON.stringify(content, null, 1)], { type: "application/json" }));
+  const content = {
+    graphkit: "steps",
+    format: FORMAT,
+    inventory: summary.inventory,
+    page: summary.id,
+    settle: summary.settle,
+    steps,
+  };
+  // In ASCII, it comes through whatever a mail program takes its encoding to be.
+  const escaped = (letter) => `\\u${letter.charCodeAt(0).toString(16).padStart(4, "0")}`;
+  const json = JSON.stringify(content, null, 1).replace(/[^\n -~]/g, escaped);
+  const href = URL.createObjectURL(new Blob([json], { type: "application/json" }));
   const stem = [summary.name, reviewer()].filter(Boolean).join(" ");
   const download = `decisions-${stem.replace(/[^\p{L}\p{M}\p{N}]+/gu, "-").slice(0, 60)}.json`;
   html("a", { href, download }).click();
@@ -44,6 +54,8 @@ export async function openFile(file) {
   const content = await new Response(file).json().catch(() => null);
   const ours = content?.graphkit === "steps" && content.format === FORMAT && content.inventory === summary.inventory;
   if (!(ours && Array.isArray(content.steps) && content.steps.every(isStep))) return null;
+  if (summary.kind === "batch" && content.page !== summary.id) return null;
   markSaved(content.steps);
+  if (!reviewer() && content.steps.length) nameReviewer(content.steps.at(-1).reviewer);
   return content.steps.length;
 }

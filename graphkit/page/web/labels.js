@@ -36,7 +36,10 @@ export const hasLabel = (name) => Object.hasOwn(voice.labels, name);
 export function say(name, values = {}) {
   const label = voice.labels[name];
   const form = typeof label === "string" ? label : (label[voice.plurals.select(values.count)] ?? label.other);
-  return form.split(/\{(\w+)\}/).map((piece, at) => {
+  // One that is left in English keeps its own direction among labels that run from the right.
+  const isolated =
+    document.dir === "rtl" && !Object.hasOwn(summary.labels[voice.lang], name) ? `\u2066${form}\u2069` : form;
+  return isolated.split(/\{(\w+)\}/).map((piece, at) => {
     const value = at % 2 ? values[piece] : piece;
     return typeof value === "number" ? number(value) : value;
   });

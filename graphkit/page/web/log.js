@@ -78,6 +78,10 @@ function adopt(entry) {
 }
 
 keptUnder("step:").forEach(adopt);
+onKept(`name:${summary.id}`, (name) => {
+  me.name = name;
+  changed();
+});
 onKept("step:", (entry) => {
   adopt(entry);
   changed();

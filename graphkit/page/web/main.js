@@ -45,7 +45,7 @@ async function viewOf(where) {
 // Focus stays on a control that has been drawn anew. After a move, or if that control is gone, it goes to the heading.
 function refocus(key, move) {
   const same = key && [...document.querySelectorAll("[data-key]")].find((one) => one.dataset.key === key);
-  const arrived = move && !move.stay && !move.replace && !(isTyping() && !move.leave && place().view === "search");
+  const arrived = move && !move.stay && !move.turned && !(isTyping() && !move.leave && place().view === "search");
   if (arrived || (key && !same)) document.querySelector("h1").focus({ preventScroll: true });
   else if (same) same.focus({ preventScroll: true });
 }
@@ -57,6 +57,8 @@ function scroll(move) {
 }
 
 async function draw(move) {
+  if (move && !drawing.move) heights.set(drawing.shown, window.scrollY);
+  if (move?.followed) document.querySelector("dialog")?.close();
   drawing.move = move ?? drawing.move;
   const turn = ++drawing.turn;
   const { title, content } = await viewOf(place());
@@ -65,7 +67,7 @@ async function draw(move) {
   drawFrame(place());
   show("view", content);
   document.title = `${title} · ${titleOf(place().lang)}`;
-  if (drawing.move?.replace) show("spoken", title);
+  if (drawing.move?.replace || drawing.move?.turned) show("spoken", title);
   refocus(key, drawing.move);
   scroll(drawing.move);
   if (!history.state) history.replaceState({ shown: true }, "");
@@ -73,7 +75,6 @@ async function draw(move) {
 }
 
 history.scrollRestoration = "manual";
-window.addEventListener("scroll", () => location.hash === drawing.shown && heights.set(drawing.shown, window.scrollY));
 await connect();
 buildFrame();
 listenToKeys();

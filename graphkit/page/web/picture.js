@@ -22,7 +22,7 @@ async function neighbours(word, links) {
   const details = await Promise.all(links.map(detailsOf));
   function node(column, thing, kind, label = thing.lemma ?? nameOf(thing)) {
     const href = thing.lemma ? wordAddress(thing) : synsetAddress(thing);
-    const attributes = { class: `node ${kind}`, href: thing !== word && href, title: thing.gloss };
+    const attributes = { class: `node ${kind}`, href: thing !== word && href, title: thing.gloss ?? label };
     const nodes = columns[column];
     if (!nodes.has(thing)) nodes.set(thing, html(thing === word ? "b" : "a", attributes, quote(label, thing.lang)));
     return nodes.get(thing);
@@ -85,5 +85,5 @@ export async function picture(word, links) {
     }),
   );
   new ResizeObserver(() => drawEdges(canvas, edges)).observe(figure);
-  return figure;
+  return [figure, links.length > LINKS && html("p", { class: "faint" }, say("picture.best", { count: LINKS }))];
 }

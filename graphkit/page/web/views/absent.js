@@ -33,6 +33,10 @@ export function unreadable(error) {
   const advice = summary.kind === "explore" ? "warning.server" : "absent.damaged";
   return {
     title: text("absent.unreadable"),
-    content: [heading(say("absent.unreadable")), html("p", {}, say(advice)), aside(quote(String(error)))],
+    content: [
+      heading(say("absent.unreadable")),
+      html("p", {}, say(advice)),
+      summary.kind !== "explore" && aside(quote(String(error))),
+    ],
   };
 }

@@ -3,15 +3,19 @@
 import { decide, described, mySteps, undo } from "../actions.js";
 import { address, amended, go } from "../address.js";
 import { actionButton, card, editButtons, linkParams, verdictButtons } from "../card.js";
-import { html } from "../dom.js";
+import { html, quote } from "../dom.js";
 import { listed } from "../filters.js";
+import { titleOf } from "../frame.js";
 import { say, text } from "../labels.js";
 import { summary } from "../parts.js";
-import { aside, heading, kindOf, wordLink } from "../pieces.js";
+import { heading, kindOf, wordLink } from "../pieces.js";
 import { lemmaOf, linkOfStep, progressOn } from "../standing.js";
 import { detailsOf, linkOf, synsetNamed, wordWithId } from "../wordnet.js";
 import { absent } from "./absent.js";
 import { saveSection, whoSection } from "./work.js";
+
+const DOUBLE_TAP = 500; // milliseconds
+const tapped = { at: -DOUBLE_TAP };
 
 // With no list named: the whole batch, or else what nobody has decided, or what is to be settled.
 function queueOf(lang, params) {
@@ -22,7 +26,7 @@ function queueOf(lang, params) {
 
 // With no link, the review goes on where there is most to do.
 function turnTo(link) {
-  go(amended(link ? linkParams(link) : { word: null, synset: null }), { replace: true });
+  go(amended(link ? linkParams(link) : { word: null, synset: null }), { turned: true });
 }
 
 async function undoLast() {
@@ -42,8 +46,31 @@ function progress(queue) {
       say("review.progress", { done, total: queue.length }),
       html("progress", { max: queue.length || 1, value: done }),
     ),
-    html("span", { class: "faint" }, last ? described(last) : say("review.help")),
+    last && html("span", { class: "faint last" }, described(last)),
   );
+}
+
+// Whoever is sent a batch has seen no manual.
+function welcome(queue, lang) {
+  const values = { count: queue.length, title: quote(titleOf(lang)), save: html("b", {}, say("nav.save")) };
+  return summary.kind === "batch" && !mySteps().length && html("p", { class: "notice" }, say("review.welcome", values));
+}
+
+// The second half of a double tap would land on a card that she has not seen. Keys are not held back.
+function guarded(buttons) {
+  const wait = tapped.at + DOUBLE_TAP - performance.now();
+  const mark = (value) => buttons.map((button) => button.setAttribute("aria-disabled", value));
+  if (wait > 0) {
+    mark("true");
+    setTimeout(mark, wait, "false");
+  }
+  function guard(event) {
+    if (!event.detail) return;
+    if (event.currentTarget.getAttribute("aria-disabled") === "true") event.stopImmediatePropagation();
+    else tapped.at = performance.now();
+  }
+  for (const button of buttons) button.addEventListener("click", guard, { capture: true });
+  return buttons;
 }
 
 function undoButton() {
@@ -100,19 +127,18 @@ export async function reviewView({ lang, params }) {
   if (queue[at + 1]) detailsOf(queue[at + 1]).catch(() => null); // read ahead
 
   const title = heading(wordLink(link.word, lemmaOf(link)), " ", html("small", {}, kindOf(link.word)));
-  const bar = [
-    verdictButtons(link, "", next),
-    actionButton("skip", skip, { label: isOpen(link) ? "skip" : "next" }),
-    undoButton(),
-  ];
+  const skipButton = actionButton("skip", skip, { label: isOpen(link) ? "skip" : "next" });
+  const bar = [guarded([...verdictButtons(link, "", next), skipButton]), undoButton()];
   return {
     title: `${text("nav.review")}: ${lemmaOf(link)}, ${link.synset.name}`,
     content: html(
       "div",
       { class: "review", "data-keys": true },
+      welcome(queue, lang),
+      summary.settle && html("p", { class: "notice" }, say("review.settling")),
       progress(queue),
+      html("p", { class: "question" }, say("review.help")),
       await card(link, title, [editButtons(link, "", next), back]),
-      summary.settle && aside(say("review.settling")),
       whoSection(),
       html("div", { class: "bar" }, bar),
     ),
