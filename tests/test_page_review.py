@@ -217,6 +217,8 @@ def test_the_page_and_the_workspace_make_the_same_of_any_steps(running, team, tm
         review.read(file)
         decided = {link: status for link, status in shown.items() if status not in GROUPS["undecided"]}
         assert decided == verdicts(team.path), seed
+        gaps = set(results_in(team.path).writings().filter("gap")["synset"])
+        assert {shown[link] for link in shown.keys() - decided.keys() if link[1] in gaps} <= {"held"}
         review.file.unlink()
         browser.tidy()
 

@@ -86,7 +86,7 @@ def batch(results: Results, links: pl.DataFrame, name: str, reviewer: str, settl
     via = _via(links.with_columns(pl.col("via").list.head(BATCH_WORDS)), results.inventory.lang)
     core = tables(results, links, links.clear(), via, links["subsumer"])
     if blind:
-        hidden = {"confidence": None, "status": pl.lit("candidate"), "review": pl.lit("")}
+        hidden = {"confidence": pl.lit(None), "status": pl.lit("candidate"), "review": pl.lit("")}
         core |= {"links": core["links"].with_columns(**hidden), "opinions": core["opinions"].clear()}
     languages: dict[str, dict] = {lang: {} for lang in results.languages if lang in links["lang"]}
     summary = _summary(results, languages or {results.languages[0]: {}}) | {"blind": blind, "taken": []}

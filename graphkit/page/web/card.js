@@ -145,13 +145,14 @@ export function editButtons(link, scope, then) {
 // `title` is its heading. A `plain` one leaves out the meaning, which its view gives already.
 export async function card(link, title, buttons, plain = false) {
   const details = await detailsOf(link);
+  const reason = statusOf(link) === "held" && heldBecause(details.evidence);
   const { word, synset } = link;
   return html(
     "article",
     { class: `card link ${statusOf(link)}` },
     html("div", { class: "head" }, title, state(link)),
     lemmaOf(link) !== word.lemma && aside(say("link.corrected", { word: quote(word.lemma, word.lang) })),
-    statusOf(link) === "held" && html("p", { class: "notice" }, heldBecause(details.evidence)),
+    reason && html("p", { class: "notice" }, reason),
     !plain && meaning(synset, word.lang, lemmaOf(link)),
     opinions(link),
     examples(link, details.examples),

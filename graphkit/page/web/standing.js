@@ -14,7 +14,7 @@ export const linkOfStep = (step) => linkOf(wordWithId(wordId(step)), synsetNamed
 // Each reviewer's verdict and note.
 export const opinionsOn = (link) => now.opinions.get(link) ?? written.opinions.get(link) ?? [];
 export const myOpinion = (link) => opinionsOn(link).find((one) => sameName(one.reviewer, reviewer())) ?? {};
-export const statusOf = (link) => (now.reviews.get(link) ?? link.review) || link.status;
+export const statusOf = (link) => (now.reviews.get(link) ?? link.review) || (now.held.has(link) ? "held" : link.status);
 export const isPublished = (link) => summary.groups.published.includes(statusOf(link));
 export const lemmaOf = (link) => now.spellings.get(link) ?? spellingOf(link.word);
 export const spellingOf = (word) => now.spellings.get(word) ?? word.lemma;
@@ -91,8 +91,10 @@ function write(synset, step, kind, said) {
   const others = writingsOn(synset, lang, kind).filter((one) => !summary.settle && !sameName(one.reviewer, reviewer));
   now.writings.set(`${kind} ${lang} ${synset.id}`, said ? [...others, { reviewer, date, said }] : others);
   if (kind !== "gap") return;
-  const judged = synset.links.filter((link) => link.word.lang === lang && verdictsIn(opinionsOn(link)).size);
-  for (const link of judged) now.reviews.set(link, null);
+  for (const link of synset.links.filter((one) => one.word.lang === lang)) {
+    if (verdictsIn(opinionsOn(link)).size) now.reviews.set(link, null);
+    now.held.set(link, true);
+  }
 }
 
 // A step on a synset that this page lacks stays in the log, and changes nothing here.
@@ -118,9 +120,12 @@ function replay(step) {
 }
 
 function replayAll() {
-  for (const name of ["opinions", "reviews", "spellings", "writings", "progress", "accepted"]) now[name] = new Map();
+  for (const name of ["opinions", "reviews", "spellings", "writings", "progress", "accepted", "held"])
+    now[name] = new Map();
   standingSteps().forEach(replay);
   for (const link of now.reviews.keys()) now.reviews.set(link, reviewOf(link));
+  // A gap holds back its synset's unreviewed links, for as long as it stands.
+  for (const link of now.held.keys()) if (!isGap(link.synset, link.word.lang)) now.held.delete(link);
 }
 
 for (const { link, ...opinion } of rowsOf(tables.opinions)) {
