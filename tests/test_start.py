@@ -1,21 +1,14 @@
-"""`scripts/start.py`, and the downloads that a first run needs."""
+"""`scripts/start.py`."""
 
-import hashlib
 import os
 import runpy
 import shutil
 import subprocess
 import sys
-import threading
-from functools import partial
-from http.server import HTTPServer, SimpleHTTPRequestHandler
 from pathlib import Path
 
 import pytest
 from conftest import ROOT
-
-from graphkit import InputError
-from graphkit.base.download import Archive, fetched
 
 posix = pytest.mark.skipif(os.name == "nt", reason="needs a shell")
 
@@ -59,39 +52,3 @@ def test_without_the_right_python_two_lines_say_how_to_get_it(tmp_path):
     done = subprocess.run([sys.executable, script, "example"], capture_output=True, text=True)
     first, second = done.stderr.splitlines()
     assert done.returncode == 1 and "needs Python 3.99" in first and "python.org" in second
-
-
-@pytest.fixture
-def index(tmp_path, monkeypatch):
-    """A package index with one file, which the test may replace."""
-    page = tmp_path / "simple/toy"
-    page.mkdir(parents=True)
-    (page / "index.html").write_text('<a href="toy-1.tar.gz">toy-1.tar.gz</a>')
-    (page / "toy-1.tar.gz").write_bytes(b"vectors")
-    with HTTPServer(("127.0.0.1", 0), partial(SimpleHTTPRequestHandler, directory=tmp_path)) as server:
-        threading.Thread(target=server.serve_forever, args=(0.01,), daemon=True).start()
-        monkeypatch.setenv("PIP_INDEX_URL", f"http://127.0.0.1:{server.server_port}/simple")
-        monkeypatch.setenv("GRAPHKIT_CACHE", str(tmp_path / "cache"))
-        yield page / "toy-1.tar.gz"
-        server.shutdown()
-
-
-TOY = Archive("the toy", "toy", "1", hashlib.sha256(b"vectors").hexdigest(), 1, "MIT")
-
-
-def test_a_download_is_used_only_if_its_hash_is_right(index):
-    with fetched(TOY) as path:
-        assert path.read_bytes() == b"vectors"
-    index.write_bytes(b"vect")
-    with pytest.raises(InputError, match="hash differs"), fetched(TOY):
-        pytest.fail("a damaged download was used")
-
-
-def test_the_advice_for_a_machine_with_no_network_works(index, tmp_path):
-    index.unlink()
-    with pytest.raises(InputError, match=r"get toy-1\.tar\.gz .* put it in .*cache"), fetched(TOY):
-        pytest.fail("there is nothing to fetch")
-    (tmp_path / "cache").mkdir()
-    (tmp_path / "cache/toy-1.tar.gz").write_bytes(b"vectors")
-    with fetched(TOY) as path:
-        assert path.read_bytes() == b"vectors"

@@ -72,6 +72,8 @@ def _faults(model: Pretrained, files: dict[str, Path]) -> list[str]:
 def _download(model: Pretrained) -> dict[str, Path]:
     from huggingface_hub import constants, hf_hub_download, logging
 
+    from graphkit.base.network import cause_of
+
     def download(name: str, sha256: str) -> Path:
         for again in (False, True):  # the first answer may be a damaged file in Hugging Face's own cache
             path = Path(fetch(name, force_download=again))
@@ -87,14 +89,39 @@ def _download(model: Pretrained) -> dict[str, Path]:
     logging.set_verbosity_error()
     constants.HF_HUB_ETAG_TIMEOUT = min(constants.HF_HUB_ETAG_TIMEOUT, DAY)  # weeks overflow its sockets
     try:
+        _connect_as_pip_does()
         return dict(zip(FILES, map(download, FILES, model.sha256, strict=True), strict=True))
-    except Exception as error:  # each of its HTTP clients has errors of its own
-        # The error's own text could show a password that is part of a mirror's address.
-        cause = (
-            "the file that came is damaged" if error.args == ("its hash differs",) else type(error).__name__
-        )
+    except (Exception, SystemExit) as error:  # each of its HTTP clients has errors of its own, as has pip
+        cause = "the file that came is damaged" if error.args == ("its hash differs",) else cause_of(error)
         raise InputError(
             f"Hugging Face did not give {model.content}, {model.repository} ({cause}). Name a folder with "
             "--models DIR, which `graphkit models --copy DIR` with this --quality fills on a machine that has a "
             "network; or work without an encoder, with --quality fast on `run` or `tag`."
         ) from None
+
+
+def _connect_as_pip_does() -> None:
+    """A network that needs a certificate or a proxy has often told only pip. Its passwords are not used."""
+    from urllib.request import proxy_bypass
+
+    import httpx2
+    from huggingface_hub import constants, get_session, set_client_factory
+
+    from graphkit.base.network import pip_settings
+
+    pip = pip_settings()
+    if not (pip.cert or pip.proxy):
+        return
+    trust = httpx2.create_ssl_context()  # kept, since pip's certificate may vouch for its index alone
+    if pip.cert:
+        trust.load_verify_locations(**{"capath" if Path(pip.cert).is_dir() else "cafile": pip.cert})
+    proxy = None
+    if pip.proxy and not proxy_bypass(httpx2.URL(constants.ENDPOINT).host):
+        proxy = pip.proxy if "://" in pip.proxy else f"http://{pip.proxy}"
+    hooks = get_session().event_hooks  # they enforce HF_HUB_OFFLINE
+    set_client_factory(
+        partial(
+            httpx2.Client, verify=trust, proxy=proxy, event_hooks=hooks, follow_redirects=True, timeout=None
+        )
+    )
+    constants.HF_HUB_DISABLE_XET = True  # that transfer has a client of its own, which knows neither
