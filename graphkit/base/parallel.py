@@ -27,7 +27,7 @@ def workers() -> int:
 
 
 def _threads() -> int:
-    threads = os.environ.get("GRAPHKIT_THREADS") or str(os.cpu_count() or 1)
+    threads = os.environ.get("GRAPHKIT_THREADS") or str(os.process_cpu_count() or 1)
     if not threads.isdecimal() or int(threads) < 1:
         raise InputError(f"GRAPHKIT_THREADS is {threads!r}. Set it to a whole number above 0.")
     return int(threads)

@@ -6,6 +6,7 @@ import json
 import os
 import platform
 import shutil
+import time
 import uuid
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager, suppress
@@ -24,8 +25,14 @@ if TYPE_CHECKING:
 
 PARTIAL = ".partial-"
 SIZES, DIGEST = ".sizes", ".digest"
+WINDOWS = os.name == "nt"
+PAUSES = (0.01, 0.05, 0.2, 0.5, 1, 2)  # seconds between tries at a file that another program has open
 
 _checked: set[str] = set()  # see `is_whole`
+
+
+class InUse(WorkspaceError):
+    """Another program has the file open."""
 
 
 def check_format(what: str, where: object, found: int, newest: int) -> None:
@@ -51,7 +58,22 @@ def in_home(find: Callable[[str], Path]) -> Path:
 def can_write(path: Path) -> bool:
     """Whether this user may change it, or make it. On a read-only mount nobody may."""
     nearest = next(filter(Path.exists, (path, *path.absolute().parents)))
-    return (nearest == path or nearest.is_dir()) and os.access(nearest, os.W_OK)
+    if nearest != path and not nearest.is_dir():
+        return False
+    return _takes_writing(nearest) if WINDOWS else os.access(nearest, os.W_OK)
+
+
+def _takes_writing(path: Path) -> bool:
+    """By trying, since on Windows `os.access` overlooks permissions, and calls every folder writable."""
+    try:
+        if path.is_dir():
+            (probe := path / f"{PARTIAL}{uuid.uuid4().hex[:12]}").touch()
+            probe.unlink(missing_ok=True)
+        else:
+            path.open("r+b").close()
+    except OSError:
+        return False
+    return True
 
 
 def check_cache() -> None:
@@ -98,18 +120,38 @@ def atomic(path: Path, durable: bool = False) -> Iterator[Path]:
                 flush(part)
         # Another process may have finished the same stage in the shared cache.
         if not (path.is_dir() and scratch.is_dir()):
-            scratch.replace(path)
+            replace_file(scratch, path)
         if durable:
             flush(path.parent)
     finally:
         remove(scratch)
 
 
+def replace_file(source: Path, target: Path) -> None:
+    once_closed(target, lambda: source.replace(target))
+
+
+def once_closed(path: Path, change: Callable[[], object]) -> None:
+    """Windows lets nobody replace, move or delete what a program has open. A reader or a virus scanner soon lets go."""
+    for pause in (*PAUSES, None):
+        try:
+            change()
+            return
+        except PermissionError as error:
+            if not WINDOWS:
+                raise
+            if pause is None:
+                raise InUse(
+                    f"{path} is read-only, or is open in another program, such as a spreadsheet or "
+                    "`graphkit explore`. Close it, and try again."
+                ) from error
+            time.sleep(pause)
+
+
 def flush(path: Path) -> None:
-    posix = os.name == "posix"  # elsewhere a folder cannot be opened, and a file must be open for writing
-    if path.is_dir() and not posix:
+    if path.is_dir() and WINDOWS:  # there a folder cannot be opened, and a file must be open for writing
         return
-    descriptor = os.open(path, os.O_RDONLY if posix else os.O_RDWR)
+    descriptor = os.open(path, os.O_RDWR if WINDOWS else os.O_RDONLY)
     try:
         os.fsync(descriptor)
     finally:
@@ -120,7 +162,7 @@ def remove(path: Path) -> None:
     if path.is_dir(follow_symlinks=False):
         shutil.rmtree(path, ignore_errors=True)
     else:
-        path.unlink(missing_ok=True)
+        once_closed(path, lambda: path.unlink(missing_ok=True))
 
 
 def filled_once(parent: Path, kind: str, key: object, fill: Callable[[Path], object]) -> Path:
@@ -182,7 +224,7 @@ def _content(folder: Path, names: Iterable[str]) -> bytes:
 
 
 def _version(stats: Iterable[os.stat_result]) -> str:
-    """Any write changes it, since no program can set a file's `st_ctime` back."""
+    """Any write changes it, since no program can set a file's `st_ctime` back. Windows has only `st_mtime` for that."""
     return digest([(stat.st_ino, stat.st_mtime_ns, stat.st_ctime_ns) for stat in stats])
 
 

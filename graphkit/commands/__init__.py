@@ -49,7 +49,7 @@ def main() -> None:
     atexit.register(gc.freeze)  # or Python spends half a second collecting the libraries on its way out
     show_progress()
     for stream in (sys.stdout, sys.stderr):
-        stream.reconfigure(encoding="utf-8", errors="replace")  # type: ignore[union-attr]
+        stream.reconfigure(encoding="utf-8", errors="replace", newline="\n")  # type: ignore[union-attr]
     try:
         with each_note_once():
             app(prog_name="graphkit")

@@ -19,7 +19,7 @@ from typing import TYPE_CHECKING, Any
 from graphkit.base import storage
 from graphkit.base.progress import note
 from graphkit.errors import StoreError
-from graphkit.graph.ladybug_file import FILE, LadybugFile, copy_file, log_of, signature_of
+from graphkit.graph.ladybug_file import FILE, LadybugFile, copy_file, loaded_version, log_of, signature_of
 from graphkit.graph.schema import FORMAT, TABLES
 from graphkit.graph.store import Columns, Goal, Parameters, Store, contents_of, would_drop
 
@@ -226,13 +226,13 @@ class EmbeddedStore(Store):
             if state.get("additions"):
                 shutil.copyfile(scratch / FILE, scratch / "backup")
                 storage.flush(scratch / "backup")
-                (scratch / "backup").replace(self.backup)
+                storage.replace_file(scratch / "backup", self.backup)
             else:
                 storage.remove(self.backup)
             self.close()
             storage.remove(log_of(self.file))
             storage.flush(scratch / FILE)
-            (scratch / FILE).replace(self.file)
+            storage.replace_file(scratch / FILE, self.file)
             self._save_state(state)
         finally:
             storage.remove(scratch)
@@ -253,7 +253,7 @@ class EmbeddedStore(Store):
                     f"{self.folder / file.name} cannot be cleared of unloaded text, so nothing was changed.\n"
                     f"{reason}\n{advice}"
                 )
-            (scratch / FILE).replace(file)
+            storage.replace_file(scratch / FILE, file)
             storage.remove(log_of(file))
         finally:
             storage.remove(scratch)
@@ -298,5 +298,6 @@ def _run(module: str, *paths: Path) -> CompletedProcess[bytes]:
     """In another process, because a damaged file or a rare type can crash Ladybug."""
     import subprocess
 
+    loaded_version()  # or a Ladybug that cannot load would be taken for a damaged file
     command = [sys.executable, "-P", "-m", f"graphkit.graph.{module}", *(str(p.absolute()) for p in paths)]
     return subprocess.run(command, capture_output=True, check=False)

@@ -96,7 +96,8 @@ def multiplicities(file: LadybugFile, table: str) -> dict[tuple[str, str], str]:
 def _pages(file: LadybugFile) -> bytes:
     """The catalog as Ladybug 0.22 stores it. The file's header says where."""
     with file.path.open("rb") as stream:
-        first, count = struct.unpack("<12xII", stream.read(20))
+        stream.seek(12)  # not read from the start: on Windows, a writer's lock on a byte also bars reading it
+        first, count = struct.unpack("<II", stream.read(8))
         stream.seek(first * PAGE)
         return stream.read(count * PAGE)
 

@@ -20,6 +20,13 @@ if TYPE_CHECKING:
     import polars as pl
 
 FILE = "graph.lbug"
+OPENSSL = {
+    "linux": "install the package libssl3 (Debian, Ubuntu), openssl-libs (Fedora) or openssl3-libs (EPEL 8)",
+    "darwin": "run `brew install openssl@3`",
+    # Python does not look on the PATH for an extension's libraries.
+    "win32": "copy libssl-3-x64.dll and libcrypto-3-x64.dll into {folder}. Git for Windows has them in mingw64\\bin, "
+    "and so has any installer of OpenSSL 3",
+}
 
 # A read-only database still runs COPY TO, EXPORT, INSTALL and the like, which write elsewhere.
 GAP = r"(?:\s|//[^\r\n]*+|/\*(?:[^*]|\*(?!/))*+\*/)"
@@ -34,6 +41,7 @@ class LadybugFile:
     def __init__(self, path: Path, write: bool = False) -> None:
         self.path, self.write = path, write
         self._declared: dict[str, list[dict]] = {}
+        loaded_version()
         sizes = _sizes(path) | _chosen_memory()
         with _reported():
             # One thread: COPY can hang with two, and sums of floats would vary.
@@ -75,6 +83,19 @@ class LadybugFile:
         }
         self.connection.execute("RETURN 1", sample)  # refuses bad values cleanly, as preparing does not
         return self.connection.execute(ladybug.PreparedStatement(self.connection, cypher, sample), parameters)
+
+
+def loaded_version() -> str:
+    """Ladybug's version. Asking for it loads its library, whose wheels leave OpenSSL out."""
+    try:
+        return str(ladybug.version)
+    except (RuntimeError, OSError) as error:
+        repair = OPENSSL.get(sys.platform, OPENSSL["linux"]).format(folder=Path(ladybug.__file__).parent)
+        reason = str(error).rpartition("failed to load: ")[2]
+        raise StoreError(
+            f"Ladybug, the embedded graph store, cannot load. It needs OpenSSL 3: {repair}. "
+            f"Or keep the graph on a server, with --neo4j URI.\nThe system said: {reason}"
+        ) from error
 
 
 def log_of(file: Path) -> Path:

@@ -7,7 +7,6 @@ from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager
 from pathlib import Path
 
-import ladybug
 import polars as pl
 
 from graphkit.base import storage
@@ -18,7 +17,7 @@ from graphkit.errors import StoreError
 from graphkit.graph import difference, ladybug_rows, rows
 from graphkit.graph import ladybug_catalog as catalog
 from graphkit.graph.ladybug_catalog import quoted
-from graphkit.graph.ladybug_file import FILE, LadybugFile
+from graphkit.graph.ladybug_file import FILE, LadybugFile, loaded_version
 from graphkit.graph.schema import EDGES, INVENTORY_TABLES, STAMP, TABLES, Part, any_row
 
 ADOPTED = "made_by_you"
@@ -205,7 +204,7 @@ class LadybugWriter(LadybugFile, difference.Writer):
 
 def template(inventory: Path) -> Path:
     """A graph of the inventory alone, built once for all workspaces."""
-    built = _template.run(storage.cache_folder(), inventory=inventory, version=ladybug.__version__)
+    built = _template.run(storage.cache_folder(), inventory=inventory, version=loaded_version())
     return built.folder / FILE
 
 

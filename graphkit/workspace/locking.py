@@ -3,7 +3,7 @@
 import os
 import socket
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from datetime import datetime
 from pathlib import Path
 
@@ -56,7 +56,8 @@ def sweep(state: State, keep: set[str]) -> None:
     """Remove half-written files, and the stages that neither the state nor `keep` names."""
     for name in stages_on_disk(state.root) - state.stages_in_use() - keep:
         # Renamed first, so that a half-deleted stage is never taken for a whole one.
-        (state.folder / name).rename(state.folder / f"{PARTIAL}{name}")
+        with suppress(PermissionError):  # on Windows, while someone reads it. The next sweep takes it
+            (state.folder / name).rename(state.folder / f"{PARTIAL}{name}")
     for folder in (state.folder, state.root / "out"):
         for path in folder.glob(f"{PARTIAL}*"):
             remove(path)

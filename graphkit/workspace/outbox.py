@@ -10,7 +10,7 @@ from itertools import count
 from pathlib import Path
 
 from graphkit.base.progress import note
-from graphkit.base.storage import digest, file_digest
+from graphkit.base.storage import InUse, digest, file_digest, once_closed, remove
 from graphkit.workspace.state import State, write_state
 
 OUT, ASIDE = "out", "set-aside"
@@ -61,10 +61,16 @@ def remove_stale(state: State) -> None:
         current = {key: made for key, made in versions.items() if made.items() <= now.items()}
         if current == versions:
             continue
-        content = _set_aside_if_changed(state, name)
-        if content and content not in current:
-            (state.root / OUT / name).unlink()
-            removed.append(name)
+        try:
+            content = _set_aside_if_changed(state, name)
+            if content and content not in current:
+                remove(state.root / OUT / name)
+                removed.append(name)
+        except InUse:  # the command's work is done, and `status` goes on naming the file
+            note(
+                f"{OUT}/{name} is out of date, but another program has it open. Close it before the next export."
+            )
+            continue
         state.outputs[name], changed = current, True
         if not current:
             del state.outputs[name]
@@ -112,6 +118,6 @@ def _set_aside_if_changed(state: State, name: str) -> str | None:
         places = (state.root / ASIDE / str(number) / name for number in count(1))
         place = next(place for place in places if not place.exists(follow_symlinks=False))
         place.parent.mkdir(parents=True, exist_ok=True)
-        path.move(place)
+        once_closed(path, lambda: path.move(place))
         note(f"{OUT}/{name} may hold your own work, so it is now {place}.")
     return None

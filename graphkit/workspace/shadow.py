@@ -25,15 +25,29 @@ class Shadow:
         self._original, self._manifest = original, (original / MANIFEST).read_bytes()
         self.root = Path(self._scratch.name)
         (self.root / MANIFEST).write_bytes(self._manifest)
-        (self.root / DECISIONS).symlink_to(original / DECISIONS)
+        _link(self.root / DECISIONS, original / DECISIONS)
         for path in (path for pattern in LINKED for path in original.glob(pattern)):
             (link := self.root / path.relative_to(original)).parent.mkdir(exist_ok=True)
-            link.symlink_to(path)
+            _link(link, path)
 
     @property
     def is_current(self) -> bool:
         """Someone else may be allowed to change the original."""
-        return (self._original / MANIFEST).read_bytes() == self._manifest
+        own = self.root / DECISIONS
+        same = own.is_symlink() or _content(own) == _content(self._original / DECISIONS)
+        return same and (self._original / MANIFEST).read_bytes() == self._manifest
 
     def close(self) -> None:
         self._scratch.cleanup()
+
+
+def _link(link: Path, original: Path) -> None:
+    try:
+        link.symlink_to(original)
+    except OSError:  # Windows lets few users make links
+        if original.exists():
+            original.copy(link)
+
+
+def _content(path: Path) -> bytes:
+    return path.read_bytes() if path.exists() else b""
