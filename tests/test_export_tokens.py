@@ -155,7 +155,7 @@ def test_its_own_output_loaded_again_is_written_the_same(finished, tmp_path):
 
 def test_the_usual_files_are_written_by_default(finished):
     names = ["fr.links.tsv", "fr.tab", "fr.wn.xml", "report.html", "shore.en.conllu", "shore.fr.conllu"]
-    assert sorted(path.name for path in (finished / "out").iterdir()) == names
+    assert sorted(path.name for path in (finished / "out").iterdir()) == ["NOTICE.txt", *names]
 
 
 def test_another_process_with_other_threads_writes_the_same_bytes(workspace):

@@ -2,12 +2,13 @@
 
 import csv
 import re
+from dataclasses import replace
 from pathlib import Path
 
 import networkx as nx
 import pytest
 import wn
-from conftest import results_in
+from conftest import ROOT, results_in
 from export_toy import AWKWARD, BANK, FORMATION, SEEDED, SHORE, links_of, word_lists, write_english
 from hypothesis import example as always
 from hypothesis import given
@@ -16,10 +17,15 @@ from wn.validate import validate
 
 from graphkit import Workspace
 from graphkit.export.lmf import write_lmf
+from graphkit.export.merged import write_merged
 from graphkit.export.network import write_graphml
+from graphkit.export.notices import write_notices
 from graphkit.export.omw import write_tab
 from graphkit.export.tsv import write_links_tsv
-from graphkit.inventory import nltk_wordnet
+from graphkit.inventory import load_inventory, nltk_wordnet
+from graphkit.inventory.fetch import princeton_files
+from graphkit.inventory.known import Original
+from graphkit.inventory.notices import notice
 
 DTD = Path(__file__).parents[2] / "shared/data/formats/wn-lmf/WN-LMF-1.4.dtd"
 ENGLISH = ["shore", "bank", "geological formation", "river"]
@@ -57,7 +63,8 @@ def test_wn_imports_translates_and_finds_hypernyms(workspace, add_to_wn):
     warned = {code: list(check["items"]) for code, check in checks.items() if check["items"]}
     assert warned == {"W301": [f"graphkit-fr-{FORMATION}"]}  # the new synset's hypernym has no French word
     add_to_wn(path)
-    french = wn.Wordnet("graphkit-fr")
+    with pytest.warns(wn.WnWarning, match="not available: omw-en:2.0$"):
+        french = wn.Wordnet("graphkit-fr")
     published = workspace.links().filter("publish")
     assert {(s.word().lemma(), s.synset().id) for s in french.senses()} == {
         (lemma, f"graphkit-fr-{synset}") for lemma, synset in published.select("lemma", "synset").rows()
@@ -74,6 +81,57 @@ def test_wn_imports_translates_and_finds_hypernyms(workspace, add_to_wn):
     assert sense.examples() and all("rive" in text for text in sense.examples())
 
 
+@pytest.mark.filterwarnings("error")
+@pytest.mark.parametrize("version", ["1.4", "2.0"])
+def test_the_tutorials_program_finds_relations(version, results, tmp_path, monkeypatch, capsys):
+    monkeypatch.setattr(wn.config, "_data_directory", wn.config._data_directory)
+    wn.config.data_directory = tmp_path / "wn"
+    wn.add(write_english(tmp_path / "en.xml", "omw-en", version, ENGLISH), progress_handler=None)
+    monkeypatch.chdir(tmp_path)
+    (out := tmp_path / "workspace/out").mkdir(parents=True)
+    write_lmf(replace(results, about={"fr": {"id": "shore-fr"}}), "fr", links_of(["rive"]), out / "fr.wn.xml")
+    (program,) = re.findall(r"(?s)```python\n(.*?)```", (ROOT / "docs/tutorial.md").read_text("utf-8"))
+    exec(program, {})
+    assert "['geological formation']" in capsys.readouterr().out
+    with pytest.warns(wn.WnWarning, match="not available"):  # without `expand`, of the other version
+        assert wn.Wordnet("shore-fr").synsets("rive")[0].hypernyms()
+
+
+def princetons_notice():
+    """From the head of WordNet's own files, without its line numbers and breaks."""
+    lines = (princeton_files() / "data.adv").read_text("utf-8").splitlines()
+    return " ".join(word for line in lines if line.startswith(" ") for word in line.split()[1:])
+
+
+def has_notice(text):
+    return " ".join(word for word in text.split() if word != "#").count(princetons_notice()) == 1
+
+
+def test_the_exports_carry_princetons_notice(finished, add_to_wn):
+    add_to_wn(finished / "out/fr.wn.xml")
+    assert has_notice(wn.Wordnet("graphkit-fr", expand="").lexicons()[0].metadata()["rights"])
+    assert all(has_notice((finished / "out" / name).read_text("utf-8")) for name in ("fr.tab", "NOTICE.txt"))
+
+
+def test_an_inventory_and_a_known_wordnet_give_their_own_terms(results, tmp_path, scratch):
+    english = write_english(tmp_path / "en.xml", "my-en", "1", ENGLISH)
+    text = english.read_text("utf-8").replace('license=""', 'license="CC BY --> 4.0" citation="A &amp; B"')
+    english.write_text(text, "utf-8")
+    inventory = load_inventory(english)
+    assert "Licence: CC BY --> 4.0\nCite: A & B" in notice(inventory)
+    assert has_notice(notice(inventory))
+
+    (tab := tmp_path / "fr.tab").write_text("# WOLF\tfra\t\tCeCILL-C\n", "utf-8")
+    (lmf := tmp_path / "fr.xml").write_text(text.replace('language="en"', 'language="fr"'), "utf-8")
+    known = [Original(path, ["fr"]) for path in (tab, lmf)]
+    results = replace(results, inventory=inventory, originals=lambda: known, decided=None)
+    write_notices(results, scratch)
+    assert "Title: WOLF\nLicence: CeCILL-C" in scratch.read_text("utf-8")
+    for _ in range(2):  # a merged file that is given back gets no second notice
+        write_merged(results, known[1], lmf)
+    assert has_notice(lmf.read_text("utf-8")) and lexicon_in(lmf)["license"] == "CC BY --> 4.0"
+
+
 @pytest.mark.skipif(not DTD.exists(), reason="the WN-LMF DTD is not part of the project")
 def test_lmf_is_valid_against_the_dtd(workspace):
     with workspace.review() as review:
@@ -85,7 +143,7 @@ def test_lmf_is_valid_against_the_dtd(workspace):
 def test_an_empty_wordnet_still_imports(results, scratch, add_to_wn):
     write_lmf(results, "fr", links_of([]), scratch)
     add_to_wn(scratch)
-    assert wn.Wordnet("graphkit-fr").words() == []
+    assert wn.Wordnet("graphkit-fr", expand="").words() == []
 
 
 def test_title_and_licence_are_hers_and_are_remembered(workspace, cli):
@@ -140,7 +198,7 @@ def test_with_another_inventory_ids_are_its_own_and_the_tab_file_goes_by_ili(exa
             review.add_synset("grève", "my-en-i86178", "plage de galets")
         lmf, tab = workspace.export(["lmf", "tab"])
     assert f"{SHORE}\tfra:lemma\trivage\n" in tab.read_text("utf-8")
-    assert not re.search("my-en|grève", tab.read_text("utf-8"))
+    assert not re.search("my-en-i|grève", tab.read_text("utf-8"))
     assert [(one["id"], one["version"]) for one in lexicon_in(lmf)["requires"]] == [("my-en", "2027")]
     assert ("graphkit-fr-my-en-i86178", "i86178") in [(s["id"], s["ili"]) for s in lexicon_in(lmf)["synsets"]]
 

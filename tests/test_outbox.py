@@ -19,7 +19,7 @@ def test_a_rejection_leaves_no_file_that_publishes_the_link(cli, workspace):
         review.reject("rive", SLOPE)
     assert workspace.status()["next"] == "graphkit export"
     workspace.export("tsv")
-    assert set(outputs(workspace.path)) == {"fr.links.tsv", "shore.en.conllu"}
+    assert set(outputs(workspace.path)) == {"NOTICE.txt", "fr.links.tsv", "shore.en.conllu"}
     assert not set_aside(workspace)
     before = (english := workspace.path / "out/shore.en.conllu").stat().st_ino
     assert english in workspace.export("conllu") and english.stat().st_ino == before, "it was written again"

@@ -9,7 +9,7 @@ from typing import NamedTuple
 import polars as pl
 
 from graphkit.base.shards import Side
-from graphkit.export import clusters, conllu, lmf, merged, network, omw, senseval, tokens, tsv
+from graphkit.export import clusters, conllu, lmf, merged, network, notices, omw, senseval, tokens, tsv
 from graphkit.links.table import as_shown
 from graphkit.page.assembling import write_report
 from graphkit.review.results import Results
@@ -47,6 +47,7 @@ class File(NamedTuple):
 
 def files(results: Results, formats: Sequence[str]) -> Iterator[File]:
     links = results.links()
+    yield File(notices.FILE, partial(notices.write_notices, results), ("tags", "originals"))
     for kind in formats:
         for ending, write_side in FOR_EACH_SIDE.get(kind, {}).items():
             for side in (side for corpus in results.corpora for side in (corpus, *corpus.translations)):

@@ -11,12 +11,14 @@ from graphkit.export.about import About, about
 from graphkit.export.ids import id_part, with_ids
 from graphkit.inventory import PRINCETON, Inventory
 from graphkit.inventory.lmf import AUTOMATIC
+from graphkit.inventory.notices import notice
 from graphkit.review.results import Results
 
 HEAD = """<?xml version="1.0" encoding="UTF-8"?>
 <!DOCTYPE LexicalResource SYSTEM "http://globalwordnet.github.io/schemas/WN-LMF-1.4.dtd">
 <LexicalResource xmlns:dc="https://globalwordnet.github.io/schemas/dc/">"""
 TAIL = "  </Lexicon>\n</LexicalResource>"
+OMW_VERSIONS = "1.4", "2.0"  # of omw-en, which is WordNet 3.0 in both
 GAP = "lexical gap"  # the note that tells a gap from a hypernym that is only cited, and has no word either
 
 
@@ -38,16 +40,38 @@ def write_lmf(results: Results, lang: str, links: pl.DataFrame, path: Path) -> N
 
 
 def _lexicon(info: About, lang: str, inventory: Inventory) -> str:
-    def attributes(values: dict[str, str]) -> str:
-        escaped = pl.DataFrame(values).select(xml_text(pl.all())).row(0, named=True)
-        return " ".join(f'{name}="{value}"' for name, value in escaped.items())
-
     own = {"id": info.id, "label": info.title, "language": lang, "email": info.email, "license": info.license}
     own |= {"version": info.version, "dc:source": inventory.name} | ({"url": info.url} if info.url else {})
-    # `wn` borrows relations from the required wordnet. It knows WordNet 3.0 as omw-en.
-    name = "omw-en-1.4" if inventory.base_name == PRINCETON else inventory.name
-    ref, version, *_ = *re.split(r"-(?=\d)", name, maxsplit=1), ""
-    return f"  <Lexicon {attributes(own)}>\n    <Requires {attributes({'ref': ref, 'version': version})}/>"
+    required = (
+        f"\n    <Requires {_attributes({'ref': ref, 'version': version})}/>"
+        for ref, version in _required(inventory)
+    )
+    return f"  <Lexicon {_attributes(own)} {rights(inventory)}>{''.join(required)}"
+
+
+def _required(inventory: Inventory) -> list[tuple[str, str]]:
+    """`wn` borrows relations from those of these that it has, and matches their versions exactly."""
+    if inventory.base_name == PRINCETON:
+        return [("omw-en", version) for version in OMW_VERSIONS]
+    ref, version, *_ = *re.split(r"-(?=\d)", inventory.name, maxsplit=1), ""
+    return [(ref, version)]
+
+
+def rights(inventory: Inventory) -> str:
+    """The notice as an attribute, which outlasts an import into `wn`, as a comment would not."""
+    return _attributes({"dc:rights": notice(inventory)}).replace("\n", "&#10;")
+
+
+def _attributes(values: dict[str, str]) -> str:
+    escaped = pl.DataFrame(values).select(xml_text(pl.all())).row(0, named=True)
+    return " ".join(f'{name}="{value}"' for name, value in escaped.items())
+
+
+def without_notice(data: bytes) -> bytes:
+    """A file of `write_lmf` as release 0.1.0 wrote it."""
+    return re.sub(
+        rb'( dc:rights="[^"]*")(>\n *<Requires [^>]*>)(\n *<Requires [^>]*>)*', rb"\2", data, count=1
+    )
 
 
 def named(links: pl.DataFrame, results: Results, prefix: str) -> pl.DataFrame:

@@ -14,6 +14,7 @@ from graphkit.base.progress import note
 from graphkit.base.schemas import LINK, strings
 from graphkit.export import lmf, omw
 from graphkit.export.about import about
+from graphkit.export.notices import with_notice
 from graphkit.export.outline import Edit, Lexicon, Synset, edited, lexicon_elements, outline, with_attributes
 from graphkit.export.updating import Today, lexicon_updates, note_withdrawn
 from graphkit.export.writings import writing_updates
@@ -172,7 +173,7 @@ def _into_lmf(results: Results, original: Original, data: bytes, newline: bytes)
             writing_updates(results, lang, elements[at], data, newline, name) for at, lang in served.items()
         )
         data = edited(data, chain(*written))
-    return data
+    return with_notice(data, results.inventory, newline)
 
 
 def _lexicon_edits(

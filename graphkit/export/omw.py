@@ -12,6 +12,7 @@ from graphkit.export.lmf import status
 from graphkit.inventory import PRINCETON, load_inventory
 from graphkit.inventory.known import GUESSES, translate_ilis
 from graphkit.inventory.lmf import AUTOMATIC
+from graphkit.inventory.notices import notice
 from graphkit.review.results import Results
 
 
@@ -20,7 +21,8 @@ def write_tab(results: Results, lang: str, links: pl.DataFrame, path: Path) -> N
     rows = offsets(results, links.filter("publish"), f"{lang}.tab")
     lines = rows.select(pl.format(f"{{}}\t{code}:lemma\t{{}}", "offset", "lemma"), "automatic").rows()
     header = f"# {info.title}\t{code}\t{info.url}\t{info.license}"
-    path.write_bytes("".join(f"{line}\n" for line in (header, *in_sections(lines))).encode())
+    comments = (f"# {line}".rstrip() for line in notice(results.inventory).splitlines())
+    path.write_bytes("".join(f"{line}\n" for line in (header, *comments, *in_sections(lines))).encode())
 
 
 def in_sections(rows: Iterable[tuple[str, bool]]) -> list[str]:

@@ -116,7 +116,7 @@ def content_digest(folder: Path) -> str:
 @stage("tables")
 def read_wordnet(out: storage.Tables, path: Callable[[], Path | None], content: object) -> Written:
     """A file is known by its `content`, since it may lie in a temporary folder."""
-    from graphkit.inventory import borrowing, fetch, lmf, locating, princeton, tables
+    from graphkit.inventory import borrowing, fetch, lmf, locating, notices, princeton, tables
 
     if not (file := path()):
         tables.write_inventory(princeton.read_inventory(fetch.princeton_files()), out.drafts)
@@ -128,6 +128,8 @@ def read_wordnet(out: storage.Tables, path: Callable[[], Path | None], content: 
         borrowing.write_borrowed(borrowed, base, out.drafts)
     else:
         tables.write_inventory(own, out.drafts)
+    if file and (terms := notices.stated_terms(file)):
+        (out.drafts.folder / notices.TERMS).write_bytes(terms.encode())
     out.drafts.folder.rename(out.folder / f"inventory-{content_digest(out.drafts.folder)}")
     return {}
 

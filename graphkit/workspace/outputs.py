@@ -116,6 +116,7 @@ def _as_exported(state: State) -> Results:
 
 def export(state: State, formats: Sequence[str], ready: Callable[[], object] = lambda: None) -> list[Path]:
     """The files take their names together, once all are written and `ready` has returned."""
+    from graphkit.export import notices
     from graphkit.export.formats import files
 
     written: dict[str, tuple[Path, Sequence[str]]] = {}
@@ -137,12 +138,13 @@ def export(state: State, formats: Sequence[str], ready: Callable[[], object] = l
             name.endswith((".skipped.tsv", ".aside.tsv", ".moved.tsv")) for name in names
         ):
             note("Nothing was skipped or set aside, so there is no list to write.")
-    return [state.root / OUT / name for name in names]
+    return [state.root / OUT / name for name in names if name != notices.FILE]  # it is of no format
 
 
 def recognise(state: State) -> None:
     """Record which of release 0.1.0's files nobody has edited: those that its stages still give, byte for byte."""
     from graphkit.export.formats import files
+    from graphkit.export.lmf import without_notice
     from graphkit.export.omw import without_sections
 
     scratch = state.root / f"{PARTIAL}output"
@@ -154,5 +156,7 @@ def recognise(state: State) -> None:
                     write(scratch)
                     if name.endswith(".tab"):
                         scratch.write_bytes(without_sections(scratch.read_bytes()))
+                    elif name.endswith(".wn.xml"):
+                        scratch.write_bytes(without_notice(scratch.read_bytes()))
                     state.outputs[name] = {file_digest(scratch): state.outputs[name][UNKNOWN]}
     remove(scratch)
