@@ -73,6 +73,15 @@ def describe(
     )
 
 
+def lacks(store: Store, inventory: Inventory, word: str) -> bool:
+    """Whether `word` may be a form of a lemma that the inventory has, and a partial graph does not."""
+    import polars as pl
+
+    lemmas = [fold(word, ""), fold(word, "tr"), *_lemmas(inventory, word, inventory.lang)]
+    listed = set(inventory.read("TargetWord").filter(pl.col("lemma").is_in(lemmas))["lemma"])
+    return not all(run_saved(store, "senses", word=lemma) for lemma in listed)
+
+
 def _describe(store: Store, word: str, lang: str) -> list[dict[str, Any]]:
     kinds = ("translations", "links", "senses", "clusters")
     entries: dict[str, dict[str, Any]] = {}

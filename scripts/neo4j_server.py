@@ -13,6 +13,7 @@ import contextlib
 import os
 import re
 import secrets
+import shlex
 import shutil
 import signal
 import socket
@@ -53,6 +54,12 @@ LATER_SETTINGS = {
     "dbms.fleet_manager.enabled": "false",
     "server.fleet_discovery.enabled": "false",  # or it announces itself on the local network
 }
+TLS_SETTINGS = {
+    "server.bolt.tls_level": "OPTIONAL",  # Browser connects without it
+    "dbms.ssl.policy.bolt.enabled": "true",
+    "dbms.ssl.policy.bolt.base_directory": "certificates",
+    "dbms.ssl.policy.bolt.client_auth": "NONE",
+}
 JAVA = 25
 JAVA_OPTIONS = [f"--add-opens=java.base/{name}=ALL-UNNAMED" for name in ("java.nio", "java.io", "sun.nio.ch")]
 
@@ -77,6 +84,21 @@ class Server:
         self.browser = f"http://127.0.0.1:{self.http}/browser/"
         self.java_options, self.settings = list(JAVA_OPTIONS), dict(SETTINGS)
         self.process: subprocess.Popen | None = None
+
+    def offer_tls(self) -> Path:
+        """Let Bolt be encrypted from the next start. Returns the server's own certificate, which is made once."""
+        certificate, key = (self.home / "certificates" / name for name in ("public.crt", "private.key"))
+        if not certificate.exists():
+            if not shutil.which("openssl"):
+                raise ServerError("Making a certificate needs openssl on the PATH.")
+            certificate.parent.mkdir(0o700, parents=True, exist_ok=True)
+            request = "req -x509 -newkey rsa:2048 -nodes -days 3650 -subj /CN=graphkit"
+            names = ["-addext", "subjectAltName=IP:127.0.0.1"]
+            command = ["openssl", *request.split(), *names, "-keyout", str(key), "-out", str(certificate)]
+            if (done := subprocess.run(command, capture_output=True, text=True)).returncode:
+                raise ServerError(f"openssl could not make a certificate:\n{done.stderr[-2000:]}")
+        self.settings |= TLS_SETTINGS
+        return certificate
 
     def start(self) -> None:
         if reason := missing_tools():
@@ -193,6 +215,7 @@ def main() -> None:
     parser.add_argument("--version", default=VERSION, help="the Neo4j release (default: %(default)s)")
     parser.add_argument("--bolt", type=int, help="the Bolt port (default: the last one used, or a free one)")
     parser.add_argument("--http", type=int, help="Browser's port (default: likewise)")
+    parser.add_argument("--tls", action="store_true", help="offer TLS too, with a certificate of its own")
     options = parser.parse_args()
     # A workspace remembers its server's address, so a server keeps its ports.
     conf = options.home / "conf" / "neo4j.conf"
@@ -208,10 +231,14 @@ def main() -> None:
         sys.exit(f"{error.strerror}. Choose other ports with --bolt and --http.")
     try:
         with contextlib.suppress(KeyboardInterrupt):
+            certificate = options.tls and server.offer_tls()
             server.start()
             if is_new and not given:
                 print(f"export NEO4J_PASSWORD={server.password}   # keep it: it is not shown again")
-            print(f"Give graphkit --neo4j {server.uri}\nNeo4j Browser is at {server.browser}", flush=True)
+            if certificate:
+                print(f"export NEO4J_CERTIFICATE={shlex.quote(str(certificate))}")
+            uri = server.uri.replace("bolt", "bolt+s") if certificate else server.uri
+            print(f"Give graphkit --neo4j {uri}\nNeo4j Browser is at {server.browser}", flush=True)
             sys.exit(server.process.wait() if server.process else 1)
     except ServerError as error:
         sys.exit(str(error))

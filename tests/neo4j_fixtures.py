@@ -15,14 +15,14 @@ from graph_toy import Toy
 
 from graphkit import Workspace
 from graphkit.base.schemas import GRAPH
-from graphkit.base.storage import Tables
 from graphkit.graph import open_store, rows
-from graphkit.graph.schema import HIDDEN, INVENTORY_TABLES, any_row
+from graphkit.graph.needed import needed_by, write_part
+from graphkit.graph.schema import HIDDEN, any_row
 from graphkit.graph.store import contents_of
 from graphkit.inventory import load_inventory
 
 script = SimpleNamespace(**runpy.run_path(str(Path(__file__).parents[1] / "scripts" / "neo4j_server.py")))
-STATE_KEYS = {"workspace", "folder", "host", "format", "contents", "counts", "totals", "batch"}
+STATE_KEYS = {"workspace", "folder", "host", "format", "contents", "counts", "totals", "batch", "part"}
 # For a server that runs little code twice, and has no core to spare.
 SHORT_LIFE = [
     "-XX:TieredStopAtLevel=1",
@@ -49,7 +49,7 @@ def neo4j_password():
         yield os.environ["NEO4J_PASSWORD"]
 
 
-def running_server(home, password, version=None):
+def running_server(home, password, version=None, tls=False):
     version = version or os.environ.get("GRAPHKIT_NEO4J_VERSION", script.VERSION)
     if reason := script.missing_tools():
         unavailable(reason)
@@ -61,6 +61,7 @@ def running_server(home, password, version=None):
     server.java_options += SHORT_LIFE
     # Planning takes most of its time, and it would plan each query again whenever a test empties the graph.
     server.settings["dbms.cypher.min_replan_interval"] = "1d"
+    server.certificate = server.offer_tls() if tls and shutil.which("openssl") else None
     try:
         server.start()
         yield server
@@ -70,8 +71,8 @@ def running_server(home, password, version=None):
 
 @pytest.fixture(scope="session")
 def neo4j_server(tmp_path_factory, neo4j_password):
-    """It has `uri`, `browser`, `password`, `start()` and `stop()`. A test may wipe it."""
-    yield from running_server(tmp_path_factory.mktemp("neo4j"), neo4j_password)
+    """It has `uri`, `browser`, `password`, `certificate`, `start()` and `stop()`. A test may wipe it."""
+    yield from running_server(tmp_path_factory.mktemp("neo4j"), neo4j_password, tls=True)
 
 
 @cache
@@ -97,27 +98,18 @@ def served_wordnet(finished, tmp_path_factory):
     inventory = load_inventory()
     if os.environ.get("GRAPHKIT_WHOLE_WORDNET") == "1":
         return inventory.folder
-    tables = {name: inventory.read(name) for name in INVENTORY_TABLES}
     tokens = (line.split("\t") for line in (finished / "out/shore.en.conllu").read_text("utf-8").splitlines())
     lemmas = {cells[2].lower() for cells in tokens if len(cells) > 2}
     lemmas |= {"good", "bad", "rive"}  # which tests look up; the last is an English verb too
     with Workspace(finished) as workspace:
         aligned = workspace.query("MATCH ()-[:ALIGNED_TO]->(w:TargetWord) RETURN w.id AS id")["id"]
     words = set(aligned).union(
-        tables["TargetWord"].filter(pl.col("lemma").is_in(lemmas))["id"], *seeded_groups()
+        inventory.read("TargetWord").filter(pl.col("lemma").is_in(lemmas))["id"], *seeded_groups()
     )
 
-    def ends(table, starts):
-        return set(tables[table].filter(pl.col("from").is_in(starts))["to"])
-
-    synsets = ends("HAS_SENSE", words)
-    while above := ends("IS_A", synsets) - synsets:
-        synsets |= above
-    part = Tables(tmp_path_factory.mktemp("wordnet") / inventory.folder.name)
-    for name, table in tables.items():
-        part.write(name, table.filter(pl.all_horizontal(pl.col("^(id|from|to)$").is_in(words | synsets))))
-    shutil.copy(inventory.folder / "inventory.json", part.folder)
-    return part.folder
+    return write_part(
+        inventory.folder, needed_by(inventory.folder, words), tmp_path_factory.mktemp("wordnet")
+    )
 
 
 def wipe(store):

@@ -13,7 +13,8 @@ from graphkit.api.scoring import Scoring
 class Workspace(Building, Reviewing, Asking, Reading, Scoring):
     """A folder of corpora, with their graph, tags and links. It is made by the first `load` or `run`.
 
-    `neo4j` moves the graph to that server, and is remembered. `scheduler` is the address of a Dask cluster.
+    `neo4j` moves the graph to that server, and is remembered. So is `graph`: with "part", the server keeps only
+    what the corpora need of the wordnet, until "whole" is given. `scheduler` is the address of a Dask cluster.
     `discard_additions` lets a change drop nodes that carry what a user added in Cypher. `models` is a folder
     that has what graphkit would otherwise download.
 

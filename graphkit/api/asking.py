@@ -5,7 +5,9 @@ from typing import TYPE_CHECKING, Any
 
 from graphkit import graph, lookup
 from graphkit.api.opened import Opened
+from graphkit.base.progress import note
 from graphkit.errors import InputError
+from graphkit.graph.queries import BEYOND_CORPORA
 
 if TYPE_CHECKING:
     import networkx as nx
@@ -83,6 +85,8 @@ class Asking(Opened):
         lexicons = {code: state.stage(f"lexicon:{code}") for code in state.languages}
         givens = {code: stage for code in state.languages if (stage := state.optional(f"given:{code}"))}
         store, links = self.session.settle_graph(), state.optional("links")
+        if self.session.state().is_partial and lookup.lacks(store, state.inventory, word):
+            store = self.session.whole_graph()
         return lookup.describe(
             store, state.inventory, lexicons, word, lang, state.tags_are_current, givens, links
         )
@@ -94,8 +98,7 @@ class Asking(Opened):
         ['bank.n.01', 'slope.n.01', 'geological_formation.n.01']
         """
         self._repair()
-        with self.session.wordnet_graph() as (store, inventory):
-            return lookup.subsumers(store, inventory, first, second, pos)
+        return lookup.subsumers(*self.session.wordnet_graph(), first, second, pos)
 
     def group(self, *words: str, pos: str = "n") -> pl.DataFrame:
         """Resnik's confidence for each sense of a group of English words.
@@ -104,8 +107,7 @@ class Asking(Opened):
         ('bank', 1, 1.0)
         """
         self._repair()
-        with self.session.wordnet_graph() as (store, inventory):
-            return lookup.group(store, inventory, words, pos)
+        return lookup.group(*self.session.wordnet_graph(), words, pos)
 
     def rows(
         self, query: str, parameters: dict[str, Any] | None = None, *, write: bool = False
@@ -118,7 +120,7 @@ class Asking(Opened):
         if write:
             self.check_writable()
         state = self._stored()
-        store = self.session.settle_graph()
+        store = self.session.whole_graph() if query in BEYOND_CORPORA else self.session.settle_graph()
         if query in graph.saved_queries() and parameters and parameters.get("lang"):
             from graphkit.languages.tags import languages_named
 
@@ -130,7 +132,10 @@ class Asking(Opened):
         if len(query.split()) == 1:
             return graph.run_saved(store, query, [state.inventory.lang, *state.languages], **parameters or {})
         with self.session.changing() if write else nullcontext():
-            return store.query(query, parameters, write=write)
+            found = store.query(query, parameters, write=write)
+        if not (found or write) and self.session.state().is_partial:
+            note("The server has only what the corpora need of the wordnet. `--graph whole` loads the rest.")
+        return found
 
     def query(
         self, query: str, parameters: dict[str, Any] | None = None, *, write: bool = False

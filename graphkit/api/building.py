@@ -254,6 +254,8 @@ class Building(Opened):
         from graphkit.workspace.status import status
 
         self._repair()
-        if self.session.state().corpora and (self.session.neo4j or self.session.database):
+        if self.session.state().corpora and (
+            self.session.neo4j or self.session.database or self.session.graph
+        ):
             self.session.settle_graph()
         return status(self.session.state()) | {"workspace": str(self.path)}  # not its shadow

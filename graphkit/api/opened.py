@@ -9,7 +9,7 @@ from graphkit.api.arguments import File, as_paths
 from graphkit.base.choices import QUALITIES, check_choice
 from graphkit.base.progress import note
 from graphkit.errors import InputError
-from graphkit.workspace.session import Session
+from graphkit.workspace.session import EXTENTS, Session
 from graphkit.workspace.state import State
 
 if TYPE_CHECKING:
@@ -24,6 +24,7 @@ class Opened:
         *,
         neo4j: str | None = None,
         database: str | None = None,
+        graph: str | None = None,
         scheduler: str | None = None,
         discard_additions: bool = False,
         models: File | None = None,
@@ -31,7 +32,9 @@ class Opened:
         self.path = Path(path).expanduser().absolute()
         models = models or os.environ.get("GRAPHKIT_MODELS")
         self._models = as_paths(models)[0] if models else None
-        self.session = Session(self.path, neo4j, database, scheduler, discard_additions, self._models)
+        if graph is not None:
+            check_choice("graph", graph, EXTENTS)
+        self.session = Session(self.path, neo4j, database, graph, scheduler, discard_additions, self._models)
         if self._models:
             from graphkit.workspace.downloads import take_archives
 

@@ -132,6 +132,7 @@ def _print_status(workspace: o.Workspace, json: bool, advise: bool = True) -> No
         print_json(found)
         return
     facts = [f"{key} {found[key]}" for key in ("store", "inventory", "method", "quality") if found[key]]
+    facts += ["graph part"] * (found["graph"] == "part")
     print(f"Workspace {_short(workspace.path)}: {', '.join(facts) if found['sides'] else 'no corpus'}")
     for table in filter(None, (found["sides"], found["links"])):
         print()

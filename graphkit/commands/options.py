@@ -41,6 +41,12 @@ PLACE = [
     option("path", Path, "DIR", "The workspace.", "--workspace", "-w", **HERE),
     option("neo4j", str, "URI", "Keep the graph on this Neo4j server from now on; 'embedded' moves it back."),
     option("database", str, "NAME", "The database on that server."),
+    option(
+        "graph",
+        str,
+        "part|whole",
+        "Keep there only what the corpora need of the wordnet, or all, from now on.",
+    ),
 ]
 CLUSTER = option("scheduler", str, "ADDRESS", "Run on this Dask cluster.")
 MODELS = option(

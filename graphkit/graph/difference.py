@@ -17,6 +17,8 @@ from graphkit.graph import rows
 from graphkit.graph.schema import NODES, PARTS, STAMP, Part, any_row
 from graphkit.graph.store import Contents, would_drop
 
+HOLDING = f"r.{STAMP} IS NULL OR r.{STAMP} = 0"  # Cypher for an edge `r` that holds on to its nodes
+
 
 class Change(NamedTuple):
     scope: str  # Cypher for the rows that were compared
@@ -94,6 +96,7 @@ class Writer(ABC):
         self._write({part: change for part, change in changes.items() if not part.is_edge})
         self.after_nodes()
         self._write({part: change for part, change in changes.items() if part.is_edge})
+        self.held = wanted
 
     def _write(self, changes: dict[Part, Change]) -> None:
         for part, (_, new, changed, _) in changes.items():
@@ -150,7 +153,7 @@ class Writer(ABC):
         spared: dict[Part, pl.DataFrame] = {}
         for part, (scope, _, _, gone) in reversed(changes.items()):
             if gone.height:
-                found = [self._added(part, scope, f"r.{STAMP} IS NULL OR r.{STAMP} = 0")]
+                found = [self._added(part, scope, HOLDING)]
                 for edge, kept in spared.items():
                     ends = [
                         end for end, label in (("from", edge.start), ("to", edge.end)) if label == part.table

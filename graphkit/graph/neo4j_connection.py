@@ -1,6 +1,7 @@
 """A connection to a Neo4j server, whose failures are clear messages and whose results are plain values."""
 
 import getpass
+import logging
 import os
 import sys
 from collections.abc import Callable, Iterator
@@ -13,7 +14,7 @@ import neo4j
 from neo4j import exceptions
 
 from graphkit.errors import InputError, StoreError
-from graphkit.graph import values
+from graphkit.graph import neo4j_tls, values
 from graphkit.graph.store import Columns, Parameters, read_only
 
 if TYPE_CHECKING:
@@ -22,6 +23,12 @@ if TYPE_CHECKING:
 PACKED_ROWS = 100_000
 CONNECT_SECONDS = 4
 RETRY_SECONDS = 60  # long enough for a server to restart
+FULL = "logical size limit"  # Aura's words. Its code, TransactionHookFailed, has other causes too
+
+# The driver would print this above the message that gives its cause.
+logging.getLogger("neo4j.pool").addFilter(
+    lambda record: "retrieve routing information" not in str(record.msg)
+)
 
 
 class Neo4jConnection:
@@ -37,7 +44,8 @@ class Neo4jConnection:
         password = os.environ.get("NEO4J_PASSWORD") or _ask_password(self.user, uri)
         try:
             self.driver = neo4j.GraphDatabase.driver(
-                uri,
+                neo4j_tls.with_scheme(uri, ""),
+                ssl_context=neo4j_tls.context_for(uri),
                 auth=(self.user, password) if password else None,
                 connection_timeout=CONNECT_SECONDS,
                 connection_acquisition_timeout=2 * CONNECT_SECONDS,
@@ -50,8 +58,10 @@ class Neo4jConnection:
             raise InputError("--neo4j takes an address such as bolt://localhost:7687.") from error
         try:
             self.run_once("RETURN 1", write=False)  # a server that is down must not be retried for a minute
-        except StoreError:
+        except StoreError as error:
             self.close()
+            if not isinstance(error.__cause__, exceptions.Neo4jError) and (fault := neo4j_tls.fault_of(uri)):
+                raise StoreError(fault) from error
             raise
 
     def query(self, cypher: str, parameters: Parameters = None, *, write: bool = False) -> list[dict]:
@@ -133,6 +143,12 @@ class Neo4jConnection:
             return StoreError(
                 f"Neo4j at {self.uri} has no database {self.database!r}. "
                 "Check --database; the Community edition has only 'neo4j'."
+            )
+        if FULL in str(error.message):
+            return StoreError(
+                f"Neo4j at {self.uri} is full: {error.message}\n"
+                "Give --graph part, to keep there only the part of the wordnet that your corpora need. If you "
+                "have, unload a corpus, or move the graph to a larger server or to --neo4j embedded."
             )
         return read_only() if code.endswith("AccessMode") else StoreError(f"Neo4j refused: {error.message}")
 

@@ -14,11 +14,11 @@ from urllib.parse import urlencode, urlsplit
 
 import neo4j
 
-from graphkit.base.storage import check_format
+from graphkit.base.storage import check_format, digest
 from graphkit.errors import StoreError
 from graphkit.graph.neo4j_connection import Neo4jConnection
 from graphkit.graph.schema import OWN_ID, TABLES, any_row
-from graphkit.graph.store import Goal, Store
+from graphkit.graph.store import Contents, Goal, Store
 
 if TYPE_CHECKING:
     from graphkit.graph.neo4j_writer import Neo4jWriter
@@ -42,13 +42,14 @@ class Neo4jStore(Neo4jConnection, Store):
 
     def holds(self, goal: Goal) -> bool:
         state = self.state()
-        wanted = {"format": FORMAT, "contents": goal.contents, "totals": self.totals()}
+        held = {"part": _seal(goal, state["contents"])} if goal.partial else {"contents": goal.contents}
+        wanted = {"format": FORMAT, "totals": self.totals(), **held}
         return (self.owner | wanted).items() <= state.items()
 
     @contextmanager
     def writing(self, inventory: Path, goal: Goal) -> Iterator[Neo4jWriter]:
-        yield (writer := self._writer())
-        writer.finish(goal.contents)
+        yield (writer := self._writer(goal.partial))
+        writer.finish(part=_seal(goal, writer.held) if goal.partial else None)
 
     def additions(self) -> list[str]:
         return self._writer().additions()
@@ -117,7 +118,13 @@ class Neo4jStore(Neo4jConnection, Store):
         counts = [f"MATCH {any_row(t)} WITH count(x) AS rows RETURN '{t}' AS name, rows" for t in TABLES]
         return {row["name"]: row["rows"] for row in self.query(" UNION ALL ".join(counts))}
 
-    def _writer(self) -> Neo4jWriter:
+    def _writer(self, partial: bool = False) -> Neo4jWriter:
+        from graphkit.graph.neo4j_part import PartWriter
         from graphkit.graph.neo4j_writer import Neo4jWriter
 
-        return Neo4jWriter(self)
+        return (PartWriter if partial else Neo4jWriter)(self)
+
+
+def _seal(goal: Goal, held: Contents) -> str:
+    """Says that `held` is the part which the goal needs. Working that out again would take reading the tables."""
+    return digest(goal.contents, held)

@@ -11,7 +11,6 @@ from graphkit.errors import StoreError
 from graphkit.graph import difference, rows
 from graphkit.graph.neo4j_store import FORMAT, STATE, Neo4jStore
 from graphkit.graph.schema import CAPTION, HIDDEN, NODES, OWN_ID, TABLES, Part
-from graphkit.graph.store import Contents
 
 BATCH = 2_500  # rows to a transaction; larger ones keep the garbage collector of a 512 MB heap busy
 CONSTRAINTS = {
@@ -69,12 +68,12 @@ class Neo4jWriter(difference.Writer):
         """Neo4j fills an index from stored nodes faster than it keeps one up, and does so while edges arrive."""
         self._define("INDEX", INDEXES)
 
-    def finish(self, contents: Contents) -> None:
+    def finish(self, part: str | None) -> None:
         for row in self.store.query("SHOW INDEXES YIELD name, state WHERE state <> 'ONLINE' RETURN name"):
             if row["name"] in INDEXES:
                 self.store.query("CALL db.awaitIndex($name, 600)", row)
         own = self.state["counts"] | {table: self.own_count(table) for table in self.changing}
-        self.store.record({"contents": contents, "counts": own, "totals": self.store.totals()})
+        self.store.record({"contents": self.held, "part": part, "counts": own, "totals": self.store.totals()})
 
     def insert(self, part: Part, new: pl.DataFrame) -> None:
         cell = _cells(new)

@@ -27,6 +27,17 @@ from graphkit.languages import fold
 PARAMETER = re.compile(r"\$(\w+) \((lemma|language|text|number|list|switch)(?:, default (.+?))?\): (.*)")
 KINDS: dict[str, type | UnionType] = {"number": int | float, "list": list, "switch": bool}
 STYLE = "browser/style"
+# These may read words and synsets that no corpus needs.
+BEYOND_CORPORA = {
+    "browser/translations",
+    "gaps",
+    "missing_core",
+    "most_informative_subsumers",
+    "neighbours",
+    "senses",
+    "subsumer",
+    "synset_words",
+}
 
 
 class Parameter(NamedTuple):

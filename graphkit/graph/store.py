@@ -33,6 +33,7 @@ class Goal(NamedTuple):
     texts: Set[str]
     discard_additions: bool
     interim: bool
+    partial: bool = False
 
 
 class Store(ABC):
@@ -50,6 +51,7 @@ class Store(ABC):
         discard_additions: bool = False,
         interim: bool = False,
         keep_words: bool = False,
+        partial: bool = False,
     ) -> None:
         """Make the graph equal to the inventory's tables plus these immutable Parquet files.
 
@@ -61,8 +63,11 @@ class Store(ABC):
 
         `texts` names all that the files may quote. Once a text is no longer named, a sync that is not
         `interim` leaves none of it in the workspace's folder, or else changes nothing.
+
+        With `partial`, a server keeps only the inventory's rows that the files need, or that bear additions.
+        Rows go before others come, so it never holds more than it did before or will after.
         """
-        goal = Goal(contents_of(inventory, tables), texts, discard_additions, interim)
+        goal = Goal(contents_of(inventory, tables), texts, discard_additions, interim, partial)
         if not self.holds(goal):
             with self.writing(inventory, goal) as writer:
                 writer.update_to(inventory, tables, goal.contents, discard_additions, interim, keep_words)

@@ -42,7 +42,12 @@ def from_format_2(root: Path, saved: Manifest) -> None:
     saved["quality"] = "fast"
 
 
-MIGRATIONS = [from_format_1, from_format_2]
+def from_format_3(root: Path, saved: Manifest) -> None:
+    """Format 3 kept all of the inventory on a server."""
+    saved["graph"] = "whole"
+
+
+MIGRATIONS = [from_format_1, from_format_2, from_format_3]
 FORMAT = len(MIGRATIONS) + 1
 
 

@@ -1,6 +1,5 @@
 """A workspace in use: change it all or not at all, and keep its graph equal to its state."""
 
-import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field, replace
@@ -16,10 +15,12 @@ from graphkit.graph.store import would_drop
 from graphkit.inventory import Inventory, load_inventory
 from graphkit.workspace import locking, outbox, servers
 from graphkit.workspace.migrations import UNKNOWN
+from graphkit.workspace.scratch_graph import ScratchGraph
 from graphkit.workspace.shadow import Shadow, is_read_only
 from graphkit.workspace.state import MANIFEST, State, read_state, write_state
 
 EMBEDDED = "embedded"  # in place of a URI, moves the graph back into the workspace
+EXTENTS = ("part", "whole")  # how much of the inventory a server keeps
 WAIT = 5  # seconds: long enough for a reader that is checking the graph
 
 
@@ -28,12 +29,14 @@ class Session:
     root: Path
     neo4j: str | None  # the store that was asked for
     database: str | None
+    graph: str | None
     scheduler: str | None
     discard_additions: bool
     models: Path | None
     _stores: dict[tuple[Path, str, str | None, str | None], Store] = field(default_factory=dict)
     _changing: State | None = None
     _shadow: Shadow | None = None
+    _scratch: ScratchGraph | None = None
 
     @property
     def is_changing(self) -> bool:
@@ -94,13 +97,14 @@ class Session:
                 interim=interim,
                 # A word whose lemma has changed may stay for a user's note. One whose text has gone may not.
                 keep_words=not interim and read_state(self.root).texts <= state.texts,
+                partial=state.is_partial,
             )
         return store
 
     def settle_graph(self) -> Store:
         """Make the graph ready to be read: move it if another store was asked for, or else repair it if need be."""
         state = self.loaded()
-        if self._home(state) != (state.neo4j, state.database):
+        if self._home(state) != (state.neo4j, state.database, state.graph):
             with self.changing() as state:
                 return self.store(state)
         if is_read_only(self.root):
@@ -115,18 +119,28 @@ class Session:
     def interim_graph(self) -> Store:
         """During a change: the graph, with the words and alignments that the state has so far."""
         self._claim(state := self.state())
+        if state.is_partial and not read_state(self.root).texts <= state.texts:
+            # A small server may have room for the old text's links or the new text's words, and not for both.
+            stages = {role: name for role, name in state.stages.items() if role not in ("links", "matches")}
+            state = replace(state, stages=stages)
         return self.sync(state, interim=True)
 
-    @contextmanager
-    def wordnet_graph(self) -> Iterator[tuple[Store, Inventory]]:
-        """A question about WordNet alone needs no corpus. Without one, it gets a graph of WordNet alone."""
+    def whole_graph(self) -> Store:
+        """The settled graph; or where that is a part, a scratch one with the same rows and all of the inventory."""
+        store, state = self.settle_graph(), self.state()
+        return self._scratch_graph(state.inventory, graph_tables(state)) if state.is_partial else store
+
+    def wordnet_graph(self) -> tuple[Store, Inventory]:
+        """A question about WordNet alone needs no corpus. Unless the graph has all of it, it gets a scratch one."""
         if self.state().corpora:
-            yield self.settle_graph(), self.state().inventory
-            return
-        inventory = load_inventory()
-        with tempfile.TemporaryDirectory() as scratch, open_store(Path(scratch), "") as store:
-            store.sync(inventory.folder, {})
-            yield store, inventory
+            store, state = self.settle_graph(), self.state()
+            return self._scratch_graph(state.inventory, {}) if state.is_partial else store, state.inventory
+        return self._scratch_graph(inventory := load_inventory(), {}), inventory
+
+    def _scratch_graph(self, inventory: Inventory, tables: dict[str, list[Path]]) -> Store:
+        self._scratch = self._scratch or ScratchGraph()
+        self._scratch.store.sync(inventory.folder, tables)
+        return self._scratch.store
 
     @contextmanager
     def changing(self) -> Iterator[State]:
@@ -196,6 +210,7 @@ class Session:
             self._changing = None
 
     def commit(self, state: State) -> None:
+        self._drop_scratch()  # which may quote text that is going
         self._claim(state)
         self.sync(state)
         self._vacate(state)
@@ -212,7 +227,9 @@ class Session:
             if not servers.was_given(before.neo4j):  # it is someone else's
                 return
             try:
-                self.store(before).sync(state.stage("inventory").folder, {}, interim=True)
+                self.store(before).sync(
+                    state.stage("inventory").folder, {}, interim=True, partial=before.is_partial
+                )
                 self.store(before).release()
             except GraphkitError:  # it may be down, and be left for that very reason
                 note(f"{before.neo4j} was not emptied. For that, move the graph to it and back again.")
@@ -227,10 +244,13 @@ class Session:
             if not (state := read_state(self.root)).damaged:  # or the command that mends it does the sync
                 self.sync(state, interim=True)
 
-    def _home(self, state: State) -> tuple[str | None, str | None]:
-        if self.neo4j == EMBEDDED:
-            return None, None
-        return self.neo4j or state.neo4j, self.database or state.database
+    def _home(self, state: State) -> tuple[str | None, str | None, str]:
+        uri, database = self.neo4j or state.neo4j, self.database or state.database
+        if uri == EMBEDDED:
+            uri = database = None
+        if self.graph == "part" and not uri:
+            raise InputError("--graph part is for a Neo4j server that is too small. Give --neo4j URI too.")
+        return uri, database, self.graph or state.graph
 
     def _move(self, state: State) -> None:
         """A server keeps what users added there; the embedded file would only hide it."""
@@ -238,9 +258,15 @@ class Session:
         leaving = home[0] and not state.neo4j and not self.discard_additions
         if leaving and (additions := self.store(state).additions()):
             raise would_drop(additions)
-        state.neo4j, state.database = home
+        state.neo4j, state.database, state.graph = home
+
+    def _drop_scratch(self) -> None:
+        if self._scratch:
+            self._scratch.close()
+            self._scratch = None
 
     def close(self) -> None:
+        self._drop_scratch()
         while self._stores:
             self._stores.popitem()[1].close()
         if self._shadow:

@@ -70,6 +70,7 @@ class State:
     id: str = field(default_factory=lambda: uuid.uuid4().hex)
     neo4j: str | None = None
     database: str | None = None
+    graph: str = "whole"  # or "part": how much of the inventory a server keeps
     corpora: list[StoredCorpus] = field(default_factory=list)
     settings: Settings = field(default_factory=Settings)
     quality: str = DEFAULT_QUALITY
@@ -96,6 +97,11 @@ class State:
     @property
     def folder(self) -> Path:
         return self.root / "stages"
+
+    @property
+    def is_partial(self) -> bool:
+        """Whether the graph lacks the words and synsets that no corpus needs. An embedded one never does."""
+        return bool(self.neo4j) and self.graph == "part"
 
     @property
     def inventory(self) -> Inventory:

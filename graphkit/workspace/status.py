@@ -51,6 +51,7 @@ def status(state: State) -> dict[str, Any]:
     return {
         "workspace": str(state.root),
         "store": state.neo4j or "embedded",
+        "graph": "part" if state.is_partial else "whole",
         "inventory": state.inventory.name if "inventory" in state.stages else None,
         "method": state.settings.method if state.tags_are_current else None,
         "quality": state.quality,
