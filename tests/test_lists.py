@@ -36,6 +36,9 @@ def test_occurrences_follow_a_corrected_lemma_and_show_gives_them_all(cli, team)
         review.define(SLOPE, "le bord d'un cours d'eau")
     assert len(cli("examples", "berge", "--synset", "bank.n.01", "--json", "-w", team.path).json) == count > 3
     assert cli("show", "berge", "--all", "-w", team.path).out.count("(shore ") == count
+    assert (
+        len(cli("show", "berge", "--all", "--json", "-w", team.path).json[0]["links"][0]["examples"]) == count
+    )
 
     (synset,) = cli("show", "i85041", "--lang", "fr", "--json", "-w", team.path).json
     assert (synset["name"], synset["hypernyms"], synset["links"][0]["lemma"]) == (

@@ -16,6 +16,7 @@ from graphkit.page import pages
 from graphkit.page.assembling import write_batch
 
 SLOPE, LENDER = "09213565-n", "08420278-n"
+NAME = "=Adé<img src=x>/.."
 WORDS = ["rive", "banque", "usine", "maison", "fleuve", "enfant"]
 ROWS = """return [...document.querySelectorAll(".rows > li")].map((row) =>
   [row.querySelector("a").textContent, row.querySelector(".sense a").hash, row.querySelector(".badge").classList[1]])"""
@@ -65,7 +66,7 @@ def verdicts(folder):
 def test_every_action_has_a_key_and_reaches_the_workspace(browser, team, tmp_path):
     browser.open(batch(team.path, tmp_path / "batch.html"))
     browser.press("r")
-    answer(browser, "Adé")
+    answer(browser, NAME)
     browser.shows("h1", "banque")
     browser.press("u")
     browser.shows("h1", "rive")
@@ -107,9 +108,10 @@ def test_every_action_has_a_key_and_reaches_the_workspace(browser, team, tmp_pat
         ("fleuve", first["fleuve"]): "rejected",
     }
     results = results_in(team.path)
-    assert set(results.opinions()["reviewer"]) == {"Adé"} and MARKUP in results.opinions()["note"]
+    assert set(results.opinions()["reviewer"]) == {NAME} and MARKUP in results.opinions()["note"]
     assert results.writings().rows() == [("fr", first["rive"], "le bord d'un cours d'eau", False)]
-    assert file.read_bytes().isascii()
+    assert file.read_bytes().isascii() and file.name.endswith("decisions-batch-Adé-img-src-x-.json")
+    assert f"\t'{NAME}\t" in review.file.read_text("utf-8")
     before = review.file.read_bytes()
     review_in(team.path).read(file)
     assert review.file.read_bytes() == before

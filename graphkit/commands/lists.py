@@ -68,8 +68,17 @@ def examples(
         print()
 
 
+def _target(place: dict[str, Any]) -> str:
+    return "english" if "english" in place else "target"
+
+
+def as_example(place: dict[str, Any]) -> str:
+    """As the graph has one."""
+    return " ||| ".join(filter(None, (place[_target(place)], place["translation"], place["document"])))
+
+
 def print_occurrence(place: dict[str, Any], indent: str) -> None:
-    target = "english" if "english" in place else "target"
+    target = _target(place)
     where = ", ".join(filter(None, [f"{place['corpus']} {place['sentence']}", place["document"]]))
     print(f"{indent}- {_marked(place[target], place[f'{target}_start'], place[f'{target}_word'])}")
     translation = _marked(place["translation"], place["source_start"], place["source_word"])

@@ -9,7 +9,7 @@ from typer import Argument, Option
 
 from graphkit.base.ids import POS_NAMES
 from graphkit.commands import options as o
-from graphkit.commands.lists import print_occurrence
+from graphkit.commands.lists import as_example, print_occurrence
 from graphkit.commands.printing import as_text, print_json, print_table
 
 SHOWN = 12  # translations and links, unless --all
@@ -46,6 +46,7 @@ def show(
 
 
 def _add_occurrences(workspace: o.Workspace, word: str, entries: list[dict[str, Any]]) -> None:
+    """The graph has only a link's best examples."""
     places: dict[tuple[str, str], list[dict[str, Any]]] = {}
     for lang in {entry["lang"] for entry in entries if entry["links"]}:
         for place in workspace.examples(word, lang).iter_rows(named=True):
@@ -53,6 +54,7 @@ def _add_occurrences(workspace: o.Workspace, word: str, entries: list[dict[str, 
     for entry in entries:
         for link in entry["links"]:
             link["occurrences"] = places.get((entry["word"], link["synset"]), [])
+            link["examples"] = [*map(as_example, link["occurrences"])] or link["examples"]
 
 
 def _print_synset(synset: dict[str, Any], limit: int | None) -> None:
