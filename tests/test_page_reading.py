@@ -115,6 +115,7 @@ def test_counts_and_lists_are_those_of_the_workspace(browser, report, bilingual)
     browser.open(report)
     published = every.filter(status="automatic").height
     browser.shows(".introduction", f"{published} of the {every.height} links are published")
+    browser.shows("footer", "WordNet 3.0 Copyright 2006 by Princeton University.")
     browser.shows(".core", f"With a word ({core['published']})")
     browser.click(".confidence a", "0.70–0.80")
     browser.shows("h1", f"{every.filter(pl.col('confidence').is_between(0.7, 0.8, 'left')).height} links")
@@ -130,7 +131,7 @@ def test_counts_and_lists_are_those_of_the_workspace(browser, report, bilingual)
 
 def test_a_card_is_in_plain_words_and_every_node_leads_somewhere(browser, report):
     browser.open(report + "#fr/fr:rive:n")
-    said = " ".join(browser.texts("details"))
+    said = " ".join(browser.texts("main details"))
     assert "times with this meaning, translating shore" in said and "+" not in said
     assert set(browser.texts("details p + p a")) == {"geological formation.n.01"}
     assert len(browser.texts(".picture path")) >= 6

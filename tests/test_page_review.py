@@ -242,7 +242,7 @@ def test_an_audit_is_blind_and_counts(browser, team, tmp_path):
     browser.open(path.as_uri())
     for done in range(3):
         browser.shows(".progress", f"{done} of 3")
-        assert browser.texts(".state") == [""] and not browser.texts("details")
+        assert browser.texts(".state") == [""] and not browser.texts("main details")
         browser.press("arg"[done])
     browser.shows("dialog", "no word at all")
     browser.press(Keys.ENTER)

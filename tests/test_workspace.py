@@ -207,6 +207,13 @@ def test_a_second_writer_is_told_who_holds_the_workspace(workspace, monkeypatch)
         assert second.lookup("rive")
 
 
+def test_no_two_sides_have_files_that_differ_only_in_case(example, tmp_path):
+    with Workspace(tmp_path / "w") as workspace:
+        for name, lines in (("news", 10), ("News", 12)):
+            workspace.load(*part(example, tmp_path / str(lines), name, slice(lines)), quality="fast")
+        assert len({side["side"].lower() for side in workspace.status()["sides"]}) == 4
+
+
 def test_a_newer_format_is_refused_by_name(cli, workspace):
     manifest = workspace.path / "workspace.json"
     manifest.write_text(json.dumps(json.loads(manifest.read_text()) | {"format": 99}))

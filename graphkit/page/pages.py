@@ -12,6 +12,7 @@ from graphkit.base.ids import word_ids
 from graphkit.base.schemas import LINK
 from graphkit.base.storage import digest
 from graphkit.inventory.core import is_core
+from graphkit.inventory.notices import notice
 from graphkit.links.listing import ordered
 from graphkit.links.publishing import is_offensive
 from graphkit.page.details import details
@@ -124,6 +125,7 @@ def _summary(results: Results, languages: dict[str, dict[str, Any]]) -> dict[str
         "reviewer": "",
         "inventory": inventory.base_name,
         "inventoryName": inventory.name,
+        "notice": notice(inventory),
         "target": inventory.lang,
         "glossed": inventory.base.lang,
         "languages": {

@@ -78,6 +78,12 @@ function labelMenu() {
   return html("label", {}, say("nav.labels"), menu("labels", options, spokenLanguage(), choose));
 }
 
+// The wordnet's licence asks for it, wherever its definitions are copied.
+function notice() {
+  const words = html("p", { lang: "en", dir: "ltr" }, summary.notice);
+  return html("details", {}, html("summary", {}, say("page.notice", { inventory: summary.inventoryName })), words);
+}
+
 function warning() {
   if (summary.kind !== "explore") return !storage.works && say("warning.storage");
   if (server.trouble === null) return null;
@@ -106,7 +112,7 @@ export function drawFrame({ lang, view, params }) {
   show("brand", html("a", { href: address(HOME), "data-key": "home" }, quote(titleOf(lang))));
   show("language", languageMenu(lang));
   show("tabs", tabs(view));
-  show("footer", html("span", {}, say("page.made")), labelMenu());
+  show("footer", html("span", {}, say("page.made")), labelMenu(), notice());
 }
 
 export function buildFrame() {
