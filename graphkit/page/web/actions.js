@@ -10,7 +10,7 @@ import { isMyGap, lemmaOf, myOpinion, spellingOf, wordsOf, writingsOn } from "./
 import { synsetNamed } from "./wordnet.js";
 
 const onSynset = (synset, lang) => ({ lang, synset: synset.id, ili: synset.ili });
-const named = (link) => ({ word: quote(lemmaOf(link), link.word.lang) });
+const named = (link) => ({ word: quote(lemmaOf(link), link.lang) });
 
 function onLink({ word, synset, audit }) {
   return { ...onSynset(synset, word.lang), lemma: word.lemma, pos: word.pos, audit };

@@ -103,13 +103,13 @@ function opinions(link) {
 }
 
 function examples(link, found) {
-  const all = html("a", { href: address("examples", linkParams(link), link.word.lang) }, say("link.all", link));
+  const all = html("a", { href: address("examples", linkParams(link), link.lang) }, say("link.all", link));
   return [
     found.length > 0 &&
       html(
         "ul",
         { class: "examples" },
-        found.map((one) => example(one, link.word.lang)),
+        found.map((one) => example(one, link.lang)),
       ),
     summary.kind === "explore" && link.count > found.length && html("p", {}, all),
     summary.kind === "report" && link.count > 0 && !found.length && aside(say("link.no_room")),
@@ -169,7 +169,7 @@ export function listedCard(link, under) {
       ? html(
           "h2",
           {},
-          synsetLink(link.synset, link.word.lang),
+          synsetLink(link.synset, link.lang),
           lemmaOf(link) !== link.word.lemma && [" ", quote(lemmaOf(link))],
         )
       : html("h2", {}, wordLink(link.word, lemmaOf(link)), " ", html("small", {}, kindOf(link.word)));

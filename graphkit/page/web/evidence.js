@@ -50,7 +50,7 @@ export function explanation(link, { evidence, subsumer }) {
       : "evidence.made";
   return [
     html("p", {}, say(origin, { count: link.count, words })),
-    subsumer && html("p", {}, say("evidence.subsumer", { sense: synsetLink(subsumer, link.word.lang) })),
+    subsumer && html("p", {}, say("evidence.subsumer", { sense: synsetLink(subsumer, link.lang) })),
     chance && html("p", {}, say("evidence.name", { chance: percent(Number(chance)) })),
     html(
       "div",

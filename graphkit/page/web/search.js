@@ -49,7 +49,9 @@ function indexOf(texts) {
 function rowsIn({ lines, breaks }, part) {
   const rows = [];
   for (let at = lines.indexOf(part), row = 0; at >= 0; at = lines.indexOf(part, breaks[row + 1])) {
-    while (breaks[row + 1] <= at) row++;
+    for (let step = 1 << 20; step; step >>= 1) {
+      if (row + step < breaks.length && breaks[row + step] <= at) row += step;
+    }
     rows.push(row);
   }
   return rows;

@@ -14,7 +14,12 @@ export const linkOfStep = (step) => linkOf(wordWithId(wordId(step)), synsetNamed
 // Each reviewer's verdict and note.
 export const opinionsOn = (link) => now.opinions.get(link) ?? written.opinions.get(link) ?? [];
 export const myOpinion = (link) => opinionsOn(link).find((one) => sameName(one.reviewer, reviewer())) ?? {};
-export const statusOf = (link) => (now.reviews.get(link) ?? link.review) || (now.held.has(link) ? "held" : link.status);
+
+export function statusOf(link) {
+  const review = now.reviews.size ? (now.reviews.get(link) ?? link.review) : link.review;
+  return review || (now.held.size && now.held.has(link) ? "held" : link.status);
+}
+
 export const isPublished = (link) => summary.groups.published.includes(statusOf(link));
 export const lemmaOf = (link) => now.spellings.get(link) ?? spellingOf(link.word);
 export const spellingOf = (word) => now.spellings.get(word) ?? word.lemma;
@@ -33,7 +38,7 @@ export function writingsOn(synset, lang, kind) {
 
 // It is no gap while someone accepts a word for it.
 export function isGap(synset, lang) {
-  const hasWord = (link) => link.word.lang === lang && ["accepted", "disputed"].includes(statusOf(link));
+  const hasWord = (link) => link.lang === lang && ["accepted", "disputed"].includes(statusOf(link));
   return writingsOn(synset, lang, "gap").length > 0 && !synset.links.some(hasWord);
 }
 
@@ -44,15 +49,13 @@ export function isMyGap(synset, lang) {
 
 // A batch is one list, whatever its languages.
 export function linksIn(lang) {
-  return standing(summary.kind === "batch" ? links : links.filter((link) => link.word.lang === lang));
+  return standing(summary.kind === "batch" ? links : links.filter((link) => link.lang === lang));
 }
 
 // The published words of a synset, as `{ lang, lemma, word }`. A batch names some that it has no `word` for.
 export function wordsOf(synset) {
   return [
-    ...synset.links
-      .filter(isPublished)
-      .map((link) => ({ lang: link.word.lang, lemma: lemmaOf(link), word: link.word })),
+    ...synset.links.filter(isPublished).map((link) => ({ lang: link.lang, lemma: lemmaOf(link), word: link.word })),
     ...(synset.published ?? []).map((name) => ({ lang: name.split(":")[0], lemma: name.slice(name.indexOf(":") + 1) })),
   ];
 }
@@ -76,7 +79,7 @@ const verdictsIn = (opinions = []) => new Set(opinions.map((one) => one.review).
 function reviewOf(link) {
   const opinions = opinionsOn(link);
   const wasAccepted = now.accepted.has(link) || verdictsIn(written.opinions.get(link)).has("accepted");
-  const gaps = wasAccepted ? writingsOn(link.synset, link.word.lang, "gap") : [];
+  const gaps = wasAccepted ? writingsOn(link.synset, link.lang, "gap") : [];
   const isLater = (one, other) => one.date > other.date && (summary.settle || sameName(one.reviewer, other.reviewer));
   const said = [...opinions, ...gaps.map((gap) => ({ ...gap, review: "rejected" }))].filter((one) => "review" in one);
   const verdicts = verdictsIn(said.filter((one) => !said.some((other) => isLater(other, one))));
@@ -125,7 +128,7 @@ function replayAll() {
   standingSteps().forEach(replay);
   for (const link of now.reviews.keys()) now.reviews.set(link, reviewOf(link));
   // A gap holds back its synset's unreviewed links, for as long as it stands.
-  for (const link of now.held.keys()) if (!isGap(link.synset, link.word.lang)) now.held.delete(link);
+  for (const link of now.held.keys()) if (!isGap(link.synset, link.lang)) now.held.delete(link);
 }
 
 for (const { link, ...opinion } of rowsOf(tables.opinions)) {

@@ -79,6 +79,7 @@ class Synset {
 class Link {
   constructor(word, synset, row) {
     this.word = word;
+    this.lang = word.lang;
     this.synset = synset;
     this.row = row;
     this.added = row === undefined;
@@ -98,11 +99,14 @@ export const words = tables.words.lemma.map(
   (lemma, row) => new Word(tables.words.lang[row], lemma, tables.words.pos[row], row),
 );
 export const synsets = tables.synsets.id.map((_, row) => new Synset(row));
-// In the order of review.
-export const links = new Array(tables.links.order.length).fill(null);
+// In the order of review. They are made in that order too, since lists then pass over them much faster.
+export const links = [];
+const rowsInOrder = new Int32Array(tables.links.order.length);
 tables.links.order.forEach((place, row) => {
-  links[place] = new Link(words[tables.links.word[row]], synsets[tables.links.synset[row]], row);
+  rowsInOrder[place] = row;
 });
+for (const row of rowsInOrder)
+  links.push(new Link(words[tables.links.word[row]], synsets[tables.links.synset[row]], row));
 
 // Maps, because a word may be spelled "constructor" or "__proto__".
 const found = { words: new Map(), synsets: new Map() };

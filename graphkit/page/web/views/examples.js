@@ -21,7 +21,7 @@ export async function examplesView(where) {
       html(
         "ul",
         { class: "card examples" },
-        shown.map((one) => example(one, link.word.lang)),
+        shown.map((one) => example(one, link.lang)),
       ),
       pager,
     ],

@@ -8,7 +8,7 @@ import { search } from "../search.js";
 import { describe, isTarget, synsetNamed } from "../wordnet.js";
 import { whatIsHere } from "./absent.js";
 
-const PAGE = 20;
+const PAGE = 15;
 
 function row({ word, form }) {
   return html(

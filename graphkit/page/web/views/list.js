@@ -73,7 +73,7 @@ function row(link) {
       " ",
       html("small", {}, say(`pos.${link.word.pos}`)),
     ),
-    senseLink(link.synset, link.word.lang),
+    senseLink(link.synset, link.lang),
     html("span", { class: "faint" }, !summary.blind && say("list.seen", link)),
     state(link),
   );

@@ -17,7 +17,7 @@ export async function synsetView(where) {
   const synset = synsetNamed(params.id ?? "");
   if (!synset) return absent(where, params.id);
   await describe([synset]);
-  const links = bestFirst(synset.links.filter((link) => link.word.lang === lang));
+  const links = bestFirst(synset.links.filter((link) => link.lang === lang));
   const { shown, pager } = paged(links, CARDS);
   const names = [synset.id, synset.ili, synset.lexname].filter(Boolean).map((name) => quote(name));
   const about = html(

@@ -22,7 +22,7 @@ export function bestFirst(links) {
 async function senses(some, lang) {
   await describe(some);
   const rows = some.map((synset) => {
-    const links = bestFirst(synset.links.filter((link) => link.word.lang === lang));
+    const links = bestFirst(synset.links.filter((link) => link.lang === lang));
     const words = links.map((link) => html("li", {}, wordLink(link.word, lemmaOf(link)), state(link)));
     const none = aside(say("word.none", { language: languageName(lang) }));
     return html("li", {}, senseLink(synset, lang), links.length ? html("ul", { class: "words" }, words) : none);
@@ -44,7 +44,7 @@ async function translated(links, lang) {
 
 export async function wordView(where) {
   const [word, { lang }] = [wordWithId(where.name), where];
-  const links = word ? bestFirst(word.links.filter((link) => !isTarget(word) || link.word.lang === lang)) : [];
+  const links = word ? bestFirst(word.links.filter((link) => !isTarget(word) || link.lang === lang)) : [];
   if (!(word && (isTarget(word) || links.length || word.leftOut))) return absent(where);
   const { shown, pager } = paged(links, CARDS);
   const count = say("list.links", { count: links.length + word.leftOut });
