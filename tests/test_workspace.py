@@ -207,11 +207,11 @@ def test_a_second_writer_is_told_who_holds_the_workspace(workspace, monkeypatch)
         assert second.lookup("rive")
 
 
-def test_no_two_sides_have_files_that_differ_only_in_case(example, tmp_path):
+def test_no_two_corpora_have_names_that_differ_only_in_case(example, tmp_path):
     with Workspace(tmp_path / "w") as workspace:
-        for name, lines in (("news", 10), ("News", 12)):
-            workspace.load(*part(example, tmp_path / str(lines), name, slice(lines)), quality="fast")
-        assert len({side["side"].lower() for side in workspace.status()["sides"]}) == 4
+        workspace.load(*part(example, tmp_path / "a", "news", slice(10)), quality="fast")
+        with pytest.raises(InputError, match="ignore case"):
+            workspace.load(*part(example, tmp_path / "b", "News", slice(12)))
 
 
 def test_a_newer_format_is_refused_by_name(cli, workspace):

@@ -4,12 +4,13 @@ pip has no command that fetches a source archive without running it, nor one tha
 precedence. So this module, and no other, uses its internals, and pyproject.toml names the releases that were tested.
 """
 
+import io
 import logging
 import math
 import re
 import sys
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, redirect_stderr
 from logging.handlers import BufferingHandler
 from pathlib import Path
 from typing import Any
@@ -58,7 +59,7 @@ def pip_settings() -> Any:
 def fetch_from_index(project: str, name: str, path: Path) -> None:
     """Write the project's file of that `name`."""
     command, options = _install_command()
-    with command.main_context():
+    with _logged("pip"), command.main_context():  # its warnings quote addresses, passwords and all
         session = command.get_default_session(options)
         session.auth.prompting &= bool(sys.stdin and sys.stdin.isatty())  # a pipe holds text, and no password
         finder = command._build_package_finder(options, session, ignore_requires_python=True)
@@ -74,7 +75,8 @@ def _install_command() -> tuple[Any, Any]:
 
     command = create_command("install")
     # A machine that installs only wheels may still read an archive. pip's cache would keep a damaged one.
-    return command, command.parse_args(["--only-binary", ":none:", "--no-cache-dir"])[0]
+    with redirect_stderr(io.StringIO()):  # it quotes a faulty line of its configuration
+        return command, command.parse_args(["--only-binary", ":none:", "--no-cache-dir"])[0]
 
 
 @contextmanager

@@ -202,8 +202,8 @@ def is_whole(folder: Path) -> bool:
     Their bytes are read only if the system has seen them change since the last check, as it does in a copy.
     """
     try:
-        if not (folder / SIZES).exists():  # release 0.1.0 recorded none
-            return folder.is_dir() and any(folder.iterdir())
+        if not (folder / SIZES).exists():  # release 0.1.0 recorded none, and only its workspaces still count
+            return folder.is_dir() and any(folder.iterdir()) and folder.parent != cache_folder()
         sizes = json.loads((folder / SIZES).read_bytes())
         stats = [(folder / name).stat() for name in sizes]
         if [stat.st_size for stat in stats] != list(sizes.values()):

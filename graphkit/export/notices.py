@@ -14,11 +14,15 @@ FILE = "NOTICE.txt"
 
 def write_notices(results: Results, path: Path) -> None:
     """Written with every export, since most formats have no place for a notice."""
-    known = (
+    known = [
         f"Links that are marked known, and any {one.path.name}, draw on the wordnet that was given with --known.\n"
         + (stated_terms(one.path) or "Its file states no licence.")
         for one in results.originals()
-    )
+    ]
+    if not known and results.known().height:
+        known = [
+            "Links that are marked known draw on another wordnet. For its terms, give it with --known again."
+        ]
     parts = "Pass this notice on with any file from this folder.", *known, notice(results.inventory)
     path.write_bytes("\n\n".join(parts).encode() + b"\n")
 

@@ -227,12 +227,12 @@ class EmbeddedStore(Store):
                 shutil.copyfile(scratch / FILE, scratch / "backup")
                 storage.flush(scratch / "backup")
                 storage.replace_file(scratch / "backup", self.backup)
-            else:
-                storage.remove(self.backup)
             self.close()
             storage.remove(log_of(self.file))
             storage.flush(scratch / FILE)
             storage.replace_file(scratch / FILE, self.file)
+            if not state.get("additions"):
+                storage.remove(self.backup)
             self._save_state(state)
         finally:
             storage.remove(scratch)

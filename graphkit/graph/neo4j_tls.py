@@ -71,8 +71,8 @@ def fault_of(uri: str) -> str | None:
         if not own:
             return None
         return (
-            f"The server at {uri} answers, but not in TLS. Check its Bolt port, or turn on its TLS. "
-            f"To do without encryption, give {with_scheme(uri, '')}."
+            f"The server at {uri} answers, but not in TLS. It may still be starting; or check its Bolt port, and "
+            f"that its TLS is on. To do without encryption, on a network that you trust, give {with_scheme(uri, '')}."
         )
     return None if own else f"The server at {uri} wants TLS. Give {with_scheme(uri, '+s')}."
 

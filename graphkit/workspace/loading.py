@@ -187,12 +187,17 @@ def _merge(state: State, new: StoredCorpus, options: Loading) -> StoredCorpus:
         new.name = same_english[0]
         note(f"{stem} has the same {language_name(new.target.lang)} as {new.name}, so it joins that corpus.")
     others = [corpus for corpus in state.corpora if corpus.name != new.name]
-    # On macOS and Windows, files whose names differ only in case are one file.
-    taken = {side.key.casefold() for corpus in others for side in corpus.sides}
+    alike = [corpus.name for corpus in others if corpus.name.casefold() == new.name.casefold()]
+    if alike and len(others) == len(state.corpora):
+        raise InputError(
+            f"The corpora {alike[0]!r} and {new.name!r} would share their files on macOS and Windows, which ignore "
+            "case. Give this one another name with --name."
+        )
+    taken = {side.key for corpus in others for side in corpus.sides}
     for side in new.sides:
         if side is new.target or (side.name == stem and options.name):
             side.name = new.name
-        while side.key.casefold() in taken:
+        while side.key in taken:
             side.name = f"{new.name}-{side.name}"
 
     old = next((corpus for corpus in state.corpora if corpus.name == new.name), None)

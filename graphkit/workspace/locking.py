@@ -3,13 +3,14 @@
 import os
 import socket
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from datetime import datetime
 from pathlib import Path
 
 from filelock import FileLock, Timeout
 
 from graphkit.base.choices import DECISIONS
+from graphkit.base.progress import note
 from graphkit.base.stages import NAME
 from graphkit.base.storage import PARTIAL, remove
 from graphkit.errors import WorkspaceError
@@ -56,8 +57,12 @@ def sweep(state: State, keep: set[str]) -> None:
     """Remove half-written files, and the stages that neither the state nor `keep` names."""
     for name in stages_on_disk(state.root) - state.stages_in_use() - keep:
         # Renamed first, so that a half-deleted stage is never taken for a whole one.
-        with suppress(PermissionError):  # on Windows, while someone reads it. The next sweep takes it
+        try:
             (state.folder / name).rename(state.folder / f"{PARTIAL}{name}")
+        except PermissionError:  # as on Windows, while someone reads it
+            note(
+                f"{state.folder / name} is no longer needed, but cannot be removed now. The next change tries again."
+            )
     for folder in (state.folder, state.root / "out"):
         for path in folder.glob(f"{PARTIAL}*"):
             remove(path)
