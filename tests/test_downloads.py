@@ -154,10 +154,11 @@ def test_a_download_is_retried_and_resumed(server):
         ({}, {"faults": [503]}, "keeps failing"),
         ({}, {"content": b"other"}, "hash differs"),
         ({"retries": "many"}, {}, "configuration is faulty"),
+        ({"index_url": "htps://me:secret@127.0.0.1/simple"}, {}, "does not have it"),
     ],
 )
 def test_a_failure_names_its_cause_and_no_password(server, settings, state, message, tmp_path, capfd, caplog):
-    server.configure(index_url=server.url.replace("//", "//me:secret@"), **settings)
+    server.configure(**{"index_url": server.url.replace("//", "//me:secret@")} | settings)
     vars(server).update(state)
     with pytest.raises(InputError, match=message) as error:
         downloaded()

@@ -7,6 +7,7 @@ from pathlib import Path
 
 import pytest
 import wn
+from export_toy import write_english
 
 ROOT = Path(__file__).parents[1]
 
@@ -27,6 +28,7 @@ def test_the_tutorial_ends_in_a_wordnet(cli, tmp_path, monkeypatch, capsys):
         monkeypatch.setattr("sys.stdin", io.StringIO("l\nvague\na\na\n" if "vaguer" in command else "q\n"))
         result = cli(*shlex.split(command))
         assert result.status == 0, (command, result.err)
+    wn.add(write_english(tmp_path / "en.xml", "omw-en", "2.0", ["bank", "slope"]))  # in place of its download
     run_python("tutorial.md")
     assert "i85041 sloping land" in capsys.readouterr().out
     assert wn.words("vague", lexicon="shore-fr")[0].lemma() == "vague"
