@@ -48,22 +48,24 @@ def occurrences_of(results: Results, words: list[str], lang: str | None, synset:
 def occurrences(results: Results, links: pl.DataFrame, targets: Collection[str] = ()) -> pl.DataFrame:
     """FOUND for these links, each beside its link. With `targets`, only those that translate these English words."""
     # The corpus knows a word by its uncorrected lemma.
-    spellings = results.corrections().join(links, left_on="corrected", right_on="source", how="semi")
+    corrections = results.corrections()
+    spellings = corrections.join(links, left_on="corrected", right_on="source", how="semi")
     sources = {*links["source"], *spellings["source"]}
     jobs = [(shard, sources, results.inventory) for corpus in results.corpora for shard in corpus.shards]
     found = pl.concat([empty(FOUND), *map_shards(_in_shard, jobs)])
     if targets:
         found = found.filter(pl.col("via").is_in(list(targets)))
     named = links.select("lang", "lemma", "pos", *LINK, "gloss")
-    named, found = (table.with_columns(today=_corrected(table, results)) for table in (named, found))
+    named, found = (
+        table.with_columns(today=_corrected(table, results) if corrections.height else "source")
+        for table in (named, found)
+    )
     found = named.join(found.drop("source"), on=["today", "synset"], maintain_order="left_right")
     return found.drop("today").with_columns(via=lemma_of("via"))
 
 
 def _corrected(table: pl.DataFrame, results: Results) -> pl.Series:
     """Each row's word by the decisions as they are now, which the links too may lag behind."""
-    if not results.corrections().height:
-        return table["source"]
     correct, links = results.decisions().corrected, table.select(LINK).rows()
     return pl.Series(
         [correct(Word(*split_word_id(word)), synset).id for word, synset in links], dtype=pl.String

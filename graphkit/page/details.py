@@ -24,7 +24,7 @@ def details(links: pl.DataFrame, synsets: pl.Series, budget: int | None) -> Tabl
     for side, word in SIDES.items():
         rows = _excerpts(rows, side, word)
     # A row for each sentence of each example.
-    texts = rows.select("link", "turn", "document", text=pl.concat_list(*SIDES)).explode("text")
+    texts = rows.select("link", "document", text=pl.concat_list(*SIDES)).explode("text")
     texts = texts.with_columns(key=pl.struct("text", "document").hash())
     if budget is not None:
         size = pl.col("text").str.len_bytes().cast(pl.Int64) * pl.col("key").is_first_distinct()

@@ -19,6 +19,7 @@ import polars as pl
 from graphkit.errors import GraphkitError, InputError
 from graphkit.page.assembling import as_html
 from graphkit.page.pages import Page
+from graphkit.review.steps import Step
 
 HOST = "127.0.0.1"
 PORTS = range(20_000, 32_000)  # below those that the system hands out
@@ -30,8 +31,6 @@ HEADERS = {
     "Referrer-Policy": "same-origin",
     "X-Content-Type-Options": "nosniff",
 }
-
-type Step = dict[str, Any]
 
 
 @dataclass

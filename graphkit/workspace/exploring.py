@@ -8,9 +8,10 @@ from graphkit.base.choices import DECISIONS
 from graphkit.base.ids import split_word_id
 from graphkit.occurrences import occurrences
 from graphkit.page import pages
-from graphkit.page.serving import Explorer, Step
+from graphkit.page.serving import Explorer
 from graphkit.review.reviewing import Review
 from graphkit.review.rows import tidy
+from graphkit.review.steps import Step
 from graphkit.workspace.outputs import results_of
 from graphkit.workspace.session import Session
 

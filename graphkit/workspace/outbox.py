@@ -15,6 +15,8 @@ from graphkit.workspace.state import State, write_state
 
 OUT, ASIDE = "out", "set-aside"
 
+type Versions = dict[str, dict[str, str]]  # by a file's digest, the `sources` that it was made from
+
 
 def sources(state: State) -> dict[str, str]:
     """A name for each thing that files are made from, which changes when it does."""
@@ -47,10 +49,14 @@ def admit(state: State, new: dict[str, tuple[Path, Sequence[str]]]) -> None:
     write_state(state)
 
 
+def _current(versions: Versions, now: dict[str, str]) -> Versions:
+    """Those of a file's versions whose sources are still these."""
+    return {key: made for key, made in versions.items() if made.items() <= now.items()}
+
+
 def is_current(state: State, name: str) -> bool:
     """Whether the file is as graphkit wrote it, from sources that have not changed since."""
-    now, path = sources(state), state.root / OUT / name
-    current = {key for key, made in state.outputs.get(name, {}).items() if made.items() <= now.items()}
+    current, path = _current(state.outputs.get(name, {}), sources(state)), state.root / OUT / name
     return bool(current) and path.is_file() and not path.is_symlink() and file_digest(path) in current
 
 
@@ -58,7 +64,7 @@ def remove_stale(state: State) -> None:
     """Take out the files whose sources have changed. The state must be the one on disk."""
     now, removed, changed = sources(state), [], False
     for name, versions in list(state.outputs.items()):
-        current = {key: made for key, made in versions.items() if made.items() <= now.items()}
+        current = _current(versions, now)
         if current == versions:
             continue
         try:
@@ -89,8 +95,7 @@ def stale(state: State) -> list[str]:
     return sorted(
         name
         for name, versions in state.outputs.items()
-        if (state.root / OUT / name).is_file()
-        and not any(made.items() <= now.items() for made in versions.values())
+        if (state.root / OUT / name).is_file() and not _current(versions, now)
     )
 
 
